@@ -1,0 +1,135 @@
+//! Describing an arena's stores, and filling them from a description.
+
+use super::directory::{Entry, Place, TAG_BYTES};
+use super::{Arena, ArenaError};
+use crate::image::{CarveImage, Image, PoolImage, Store, ValueImage};
+use crate::pool::{Counters, PoolLayout, RawMut, RawRef};
+use crate::schema::{Name, Shared, Type};
+use crate::{Budget, Diff, Nan, Plain, Stats, StoreName};
+use alloc::{string::ToString, vec::Vec};
+
+impl Arena {
+    /// Where every byte goes, and how much of each pool the game has needed.
+    pub fn budget(&self) -> Budget {
+        self.image().budget()
+    }
+
+    /// Starts the peaks again from the present populations, and the other counts from 0.
+    pub fn reset_peaks(&mut self) {
+        let block = self.block.chunks.bytes();
+        let kinds = self.layout.pools.iter().copied().map(Some).zip(&mut self.counters);
+        let own = self.own.entries.iter_mut();
+        let own = own.map(|entry| (entry.place.and_then(|place| place.pool), &mut entry.counters));
+        for (layout, counters) in kinds.chain(own) {
+            let live = layout.map_or(0, |layout| RawRef::new(&layout, block).len());
+            *counters = Counters { peak: live as u32, ..Counters::default() };
+        }
+    }
+
+    /// What would have to change to turn this state into `after`.
+    pub fn diff(&self, after: &Self) -> Diff {
+        self.image().diff(&after.image())
+    }
+
+    /// Every stored NaN. Processors spell NaN differently, so one can make checksums differ.
+    pub fn nans(&self) -> Vec<Nan> {
+        self.image().nans()
+    }
+
+    /// The state as its schema describes it, for tools. It copies no records.
+    pub fn image(&self) -> Image<'_> {
+        let schema = self.layout.schema;
+        let mut stores = Vec::with_capacity(schema.kinds.len() + self.own.entries.len() + 2);
+        if schema.globals.size > 0 {
+            stores.push(Store::Value(ValueImage {
+                name: StoreName::GLOBALS,
+                ty: Shared::Static(schema.globals),
+                value: &self.block.chunks.bytes()[..schema.globals.size],
+                bytes: self.layout.pools[0].start,
+            }));
+        }
+        for (index, (kind, layout)) in schema.kinds.iter().zip(self.layout.pools).enumerate() {
+            let types = [kind.record, schema.body].map(Shared::Static);
+            stores.push(Store::Pool(self.pool_image(self.kind_stats(index), layout, types)));
+        }
+        let mut own: Vec<_> = self.own.placed().collect();
+        own.sort_by_key(|(_, place)| place.start);
+        stores.extend(own.into_iter().map(|(entry, place)| self.own_image(entry, place)));
+
+        let history_bytes = self.history.as_ref().map_or(0, |recorder| recorder.bytes());
+        Image {
+            bytes: self.bytes(),
+            tracking_bytes: self.block.tracking_bytes(),
+            history_bytes,
+            stores,
+        }
+    }
+
+    pub(crate) fn kind_stats(&self, index: usize) -> Stats {
+        let label = self.layout.schema.kinds[index].name.into();
+        self.stats(label, &self.layout.pools[index], &self.counters[index])
+    }
+
+    fn stats(&self, label: Name, layout: &PoolLayout, counters: &Counters) -> Stats {
+        let pool = RawRef::new(layout, self.block.chunks.bytes());
+        Stats {
+            name: layout.name,
+            label,
+            capacity: layout.capacity,
+            live: pool.len(),
+            // A restore can raise the population, and a reset can shrink the pool, unseen.
+            peak: (counters.peak as usize).clamp(pool.len(), layout.capacity),
+            rejected: counters.rejected,
+            evicted: counters.evicted,
+            retired: pool.retired(),
+            bytes: layout.bytes(),
+        }
+    }
+
+    fn own_image(&self, entry: &Entry, place: &Place) -> Store<'_> {
+        let (Some(record), Some(layout)) = (&entry.record, &place.pool) else {
+            let Place { carve, start, end, floor, .. } = *place;
+            return Store::Carve(CarveImage { name: entry.name, carve, bytes: end - start, floor });
+        };
+        let mut stats = self.stats(record.to_string().into(), layout, &entry.counters);
+        stats.bytes += TAG_BYTES;
+        let image = self.pool_image(stats, layout, [record.clone(), Shared::Static(<()>::TYPE)]);
+        Store::Pool(PoolImage { is_kind: false, carve: place.carve, ..image })
+    }
+
+    fn pool_image(
+        &self,
+        stats: Stats,
+        layout: &PoolLayout,
+        types: [Shared<Type>; 2],
+    ) -> PoolImage<'_> {
+        let pool = RawRef::new(layout, self.block.chunks.bytes());
+        let (generations, records, bodies) = pool.used(layout.sizes);
+        let [record, body] = types;
+        PoolImage {
+            stats,
+            is_kind: true,
+            carve: None,
+            policy: layout.policy,
+            floor: layout.floor,
+            record,
+            body,
+            generations: bytemuck::cast_slice(generations),
+            by_age: pool.by_age().collect(),
+            packed: false,
+            records,
+            bodies,
+        }
+    }
+
+    /// Any pool, by name alone.
+    pub(crate) fn raw_named(&mut self, name: StoreName) -> Result<RawMut<'_>, ArenaError> {
+        if let Some(index) = self.layout.index_of(name.to_u16()) {
+            return Ok(self.raw_mut(&self.layout.pools[index], index));
+        }
+        let own = self.own.find(name).and_then(|(index, place)| Some((index, place.pool?)));
+        let (index, layout) = own.ok_or(ArenaError::NoSuchPool(name))?;
+        let bytes = &mut self.block.chunks.bytes_mut()[layout.start..layout.end];
+        Ok(RawMut::new(&layout, bytes, &self.block.marks, &mut self.own.entries[index].counters))
+    }
+}

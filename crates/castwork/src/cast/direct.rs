@@ -1,0 +1,89 @@
+//! The methods of a `Cast`. Each borrows just the pool that it needs, at a constant offset.
+
+use super::{ActorKind, AnyCast, BodyOf, Target};
+use crate::pool::{RawMut, RawRef};
+use crate::{Actor, Arena, Handle, Plain, PoolMut, PoolRef, Stats};
+
+pub fn new<C: AnyCast>() -> Arena {
+    let mut arena = Arena::with_layout(C::LAYOUT, C::LAYOUT.bytes);
+    // In place, since the globals may be larger than the stack.
+    bytemuck::from_bytes_mut::<C::Globals>(arena.globals_mut()).write_defaults();
+    arena
+}
+
+#[inline(always)]
+fn raw<C: AnyCast>(cast: &C, index: usize) -> RawRef<'_> {
+    cast.arena().raw(&C::LAYOUT.pools[index])
+}
+
+#[inline(always)]
+fn raw_mut<C: AnyCast>(cast: &mut C, index: usize) -> RawMut<'_> {
+    cast.arena_mut().raw_mut(&C::LAYOUT.pools[index], index)
+}
+
+#[inline(always)]
+pub fn pool<K: ActorKind>(cast: &K::Cast) -> PoolRef<'_, K, BodyOf<K>> {
+    PoolRef::new(raw(cast, K::INDEX))
+}
+
+#[inline(always)]
+pub fn pool_mut<K: ActorKind>(cast: &mut K::Cast) -> PoolMut<'_, K, BodyOf<K>> {
+    PoolMut::new(raw_mut(cast, K::INDEX))
+}
+
+#[inline(always)]
+pub fn get_mut<K: ActorKind>(cast: &mut K::Cast, handle: Handle<K>) -> Option<&mut K> {
+    raw_mut(cast, K::INDEX).into_record(handle)
+}
+
+#[inline(always)]
+pub fn body<C: AnyCast, T: Target<C>>(cast: &C, handle: Handle<T>) -> Option<&C::Body> {
+    raw(cast, T::index(handle)?).body_of(handle.retype())
+}
+
+#[inline(always)]
+pub fn body_mut<C: AnyCast, T: Target<C>>(cast: &mut C, handle: Handle<T>) -> Option<&mut C::Body> {
+    raw_mut(cast, T::index(handle)?).into_body(handle.retype())
+}
+
+#[inline(always)]
+pub fn kind_of<C: AnyCast, T: Target<C>>(cast: &C, handle: Handle<T>) -> Option<C::Kind> {
+    let index = T::index(handle)?;
+    raw(cast, index).slot_of(handle).map(|_| C::KINDS[index])
+}
+
+#[inline(always)]
+pub fn despawn<C: AnyCast, T: Target<C>>(cast: &mut C, handle: Handle<T>) -> bool {
+    T::index(handle).is_some_and(|index| T::despawn(&mut raw_mut(cast, index), handle))
+}
+
+#[inline]
+pub fn bodies<C: AnyCast>(cast: &C) -> impl Iterator<Item = (C::Kind, Handle<Actor>, &C::Body)> {
+    bodies_in::<C>(|index| raw(cast, index))
+}
+
+/// Every actor's body, given a way to each pool.
+#[inline]
+pub(super) fn bodies_in<'a, C: AnyCast>(
+    pool: impl Fn(usize) -> RawRef<'a>,
+) -> impl Iterator<Item = (C::Kind, Handle<Actor>, &'a C::Body)> {
+    C::KINDS.iter().enumerate().flat_map(move |(index, &kind)| {
+        // A record type of no size reads no record.
+        let actors = PoolRef::<(), C::Body>::new(pool(index)).actors().with_handles();
+        actors.map(move |(handle, ((), body))| (kind, handle.retype(), body))
+    })
+}
+
+#[inline]
+pub fn globals<C: AnyCast>(cast: &C) -> &C::Globals {
+    bytemuck::from_bytes(cast.arena().globals())
+}
+
+#[inline]
+pub fn globals_mut<C: AnyCast>(cast: &mut C) -> &mut C::Globals {
+    bytemuck::from_bytes_mut(cast.arena_mut().globals_mut())
+}
+
+pub fn stats<const N: usize>(arena: &Arena) -> [Stats; N] {
+    core::array::from_fn(|index| arena.kind_stats(index))
+}

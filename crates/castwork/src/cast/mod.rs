@@ -1,0 +1,172 @@
+//! What `cast!` implements, and the ordinary functions that its methods call.
+
+#[doc(hidden)]
+pub mod checks;
+#[doc(hidden)]
+pub mod direct;
+mod layout;
+#[doc(hidden)]
+pub mod view;
+
+pub use layout::CastLayout;
+pub use view::Globals;
+
+use crate::pool::{PoolLayout, RawMut};
+use crate::schema::CastSchema;
+use crate::{Actor, Arena, Handle, HistoryError, Plain, PoolMut};
+use core::fmt::Debug;
+
+/// The `Cast` of any [`cast!`](crate::cast!), for code that serves every game.
+///
+/// A game needs no import of this: its own `Cast` has all it needs as inherent methods.
+#[diagnostic::on_unimplemented(message = "`{Self}` is not a `Cast` declared with `cast!`")]
+pub trait AnyCast: Clone + Default + Send + Sync + 'static {
+    /// The enum of its kinds.
+    type Kind: Copy + Eq + Debug + 'static;
+    /// What its `body:` line names, or `()`.
+    type Body: Plain;
+    /// What its `globals:` line names, or `()`.
+    type Globals: Plain;
+    /// Its view.
+    type View<'a>;
+
+    /// What it declares.
+    const SCHEMA: &'static CastSchema;
+    /// Every kind, in order.
+    const KINDS: &'static [Self::Kind];
+    #[doc(hidden)]
+    const LAYOUT: &'static CastLayout;
+
+    /// The arena that holds its state, checksum and history.
+    fn arena(&self) -> &Arena;
+
+    /// The arena, to use its history or the game's own stores.
+    fn arena_mut(&mut self) -> &mut Arena;
+
+    /// The pool of `KINDS[index]`.
+    #[doc(hidden)]
+    fn pool_in<'v, 'a: 'v>(view: &'v Self::View<'a>, index: usize) -> &'v RawMut<'a>;
+
+    #[doc(hidden)]
+    fn pool_in_mut<'v, 'a: 'v>(view: &'v mut Self::View<'a>, index: usize) -> &'v mut RawMut<'a>;
+
+    /// Runs `change`, then discards whatever it did. See [`Arena::attempt`].
+    #[inline]
+    fn attempt<R>(&mut self, change: impl FnOnce(&mut Self) -> R) -> Result<R, HistoryError> {
+        crate::arena::attempt(self, Self::arena_mut, change, |_| false)
+    }
+
+    /// Runs `change` as an attempt, but keeps what it did if it returns `Ok`.
+    #[inline]
+    fn transact<T, E>(
+        &mut self,
+        change: impl FnOnce(&mut Self) -> Result<T, E>,
+    ) -> Result<Result<T, E>, HistoryError> {
+        crate::arena::attempt(self, Self::arena_mut, change, Result::is_ok)
+    }
+}
+
+/// A cast whose kinds' numbers cannot move. Only [`pin_stores!`](crate::pin_stores) implements it.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not pinned, so its kinds' numbers could move and break its saves",
+    label = "this needs a pinned cast",
+    note = "add `pin_stores! {{ FirstKind = 0, SecondKind = 1 }}` after `cast!`, \
+            counting up from its `base:`"
+)]
+pub trait Pinned: AnyCast {}
+
+/// A payload type declared in a [`cast!`](crate::cast!).
+#[diagnostic::on_unimplemented(message = "`{Self}` is not a kind declared in `cast!`")]
+pub trait ActorKind: Plain {
+    /// The cast that declares it.
+    type Cast: AnyCast;
+    /// Its variant of that cast's `Kind`.
+    const KIND: <Self::Cast as AnyCast>::Kind;
+
+    #[doc(hidden)]
+    const INDEX: usize;
+    #[doc(hidden)]
+    const LAYOUT: &'static PoolLayout = <Self::Cast as AnyCast>::LAYOUT.pool(Self::INDEX);
+
+    #[doc(hidden)]
+    fn pool<'v, 'a: 'v>(view: &'v ViewOf<'a, Self>) -> &'v PoolMut<'a, Self, BodyOf<Self>>;
+
+    #[doc(hidden)]
+    fn pool_mut<'v, 'a: 'v>(
+        view: &'v mut ViewOf<'a, Self>,
+    ) -> &'v mut PoolMut<'a, Self, BodyOf<Self>>;
+}
+
+pub type BodyOf<K> = <<K as ActorKind>::Cast as AnyCast>::Body;
+pub type ViewOf<'a, K> = <<K as ActorKind>::Cast as AnyCast>::View<'a>;
+
+/// What a handle into the cast `C` can point to: one of its kinds, or [`Actor`].
+///
+/// A typed handle goes straight to its pool, and an untyped one looks the pool up first.
+#[diagnostic::on_unimplemented(message = "`{Self}` is neither a kind of this cast nor `Actor`")]
+pub trait Target<C: AnyCast>: Sized {
+    #[doc(hidden)]
+    fn index(handle: Handle<Self>) -> Option<usize>;
+
+    #[doc(hidden)]
+    fn pool_in<'v, 'a: 'v>(view: &'v C::View<'a>, handle: Handle<Self>) -> Option<&'v RawMut<'a>>;
+
+    #[doc(hidden)]
+    fn pool_in_mut<'v, 'a: 'v>(
+        view: &'v mut C::View<'a>,
+        handle: Handle<Self>,
+    ) -> Option<&'v mut RawMut<'a>>;
+
+    #[doc(hidden)]
+    fn despawn(pool: &mut RawMut<'_>, handle: Handle<Self>) -> bool;
+}
+
+impl<K: ActorKind> Target<K::Cast> for K {
+    #[inline(always)]
+    fn index(_: Handle<K>) -> Option<usize> {
+        Some(K::INDEX)
+    }
+
+    #[inline(always)]
+    fn pool_in<'v, 'a: 'v>(view: &'v ViewOf<'a, K>, _: Handle<K>) -> Option<&'v RawMut<'a>> {
+        Some(&K::pool(view).raw)
+    }
+
+    #[inline(always)]
+    fn pool_in_mut<'v, 'a: 'v>(
+        view: &'v mut ViewOf<'a, K>,
+        _: Handle<K>,
+    ) -> Option<&'v mut RawMut<'a>> {
+        Some(&mut K::pool_mut(view).raw)
+    }
+
+    #[inline(always)]
+    fn despawn(pool: &mut RawMut<'_>, handle: Handle<K>) -> bool {
+        pool.despawn_sized(handle.retype(), K::LAYOUT.sizes)
+    }
+}
+
+impl<C: AnyCast> Target<C> for Actor {
+    #[inline(always)]
+    fn index(handle: Handle<Actor>) -> Option<usize> {
+        C::LAYOUT.index_of(handle.store_number())
+    }
+
+    #[inline(always)]
+    fn pool_in<'v, 'a: 'v>(view: &'v C::View<'a>, handle: Handle<Actor>) -> Option<&'v RawMut<'a>> {
+        Some(C::pool_in(view, <Self as Target<C>>::index(handle)?))
+    }
+
+    #[inline(always)]
+    fn pool_in_mut<'v, 'a: 'v>(
+        view: &'v mut C::View<'a>,
+        handle: Handle<Actor>,
+    ) -> Option<&'v mut RawMut<'a>> {
+        Some(C::pool_in_mut(view, <Self as Target<C>>::index(handle)?))
+    }
+
+    #[inline(always)]
+    fn despawn(pool: &mut RawMut<'_>, handle: Handle<Actor>) -> bool {
+        pool.despawn(handle)
+    }
+}

@@ -1,0 +1,149 @@
+//! Reading bytes through their schema.
+
+use crate::schema::{Shape, Type};
+use crate::{Actor, Handle};
+use alloc::string::String;
+use core::fmt::{self, Write};
+
+/// Some bytes with their type. It displays much as `Debug` shows the Rust value.
+#[derive(Clone, Copy, Debug)]
+pub struct Value<'a> {
+    /// The type.
+    pub ty: &'a Type,
+    /// As many bytes as the type has, at any alignment.
+    pub bytes: &'a [u8],
+}
+
+/// What a [`Value`] holds.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[allow(missing_docs, reason = "each scalar is what it says")]
+pub enum Reading<'a> {
+    Unsigned(u128),
+    Signed(i128),
+    F32(f32),
+    F64(f64),
+    Bool(bool),
+    Handle(Handle<Actor>),
+    /// An enum's variant, by name.
+    Variant(&'a str),
+    /// A struct, whose [children](Value::children) are its fields.
+    Struct,
+    /// An array or a list of this length, whose children are its items.
+    Items(usize),
+}
+
+/// The way from a value to one of its children.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Step<'a> {
+    /// A struct's field.
+    Field(&'a str),
+    /// An array's or a list's item.
+    Index(usize),
+}
+
+impl Step<'_> {
+    /// Runs `inside` with this step added to a path such as `bag[2].count`.
+    pub(super) fn within(self, path: &mut String, inside: impl FnOnce(&mut String)) {
+        let len = path.len();
+        match self {
+            Self::Field(name) => path.extend([if len == 0 { "" } else { "." }, name]),
+            Self::Index(index) => write!(path, "[{index}]").expect("a `String` takes any text"),
+        }
+        inside(path);
+        path.truncate(len);
+    }
+}
+
+impl<'a> Value<'a> {
+    pub(super) fn item(ty: &'a Type, items: &'a [u8], index: usize) -> Self {
+        Self { ty, bytes: &items[index * ty.size..][..ty.size] }
+    }
+
+    /// What it holds. Forged bytes read as the Rust types read them.
+    pub fn read(self) -> Reading<'a> {
+        let number =
+            |len: usize| self.bytes[..len].iter().rfold(0, |n, &byte| n << 8 | u128::from(byte));
+        let size = self.bytes.len();
+        match &self.ty.shape {
+            Shape::Unsigned => Reading::Unsigned(number(size)),
+            Shape::Signed => {
+                Reading::Signed((number(size) << (128 - 8 * size)) as i128 >> (128 - 8 * size))
+            }
+            Shape::Float if size == 4 => Reading::F32(bytemuck::pod_read_unaligned(self.bytes)),
+            Shape::Float => Reading::F64(bytemuck::pod_read_unaligned(self.bytes)),
+            Shape::Bool => Reading::Bool(self.bytes[0] != 0),
+            Shape::Handle => Reading::Handle(bytemuck::pod_read_unaligned(self.bytes)),
+            Shape::Enum(names) => {
+                Reading::Variant(names.get(usize::from(self.bytes[0])).unwrap_or(&names[0]))
+            }
+            Shape::Struct(_) => Reading::Struct,
+            Shape::Array { len, .. } => Reading::Items(*len),
+            Shape::List { capacity, .. } => Reading::Items((*capacity).min(number(4) as usize)),
+        }
+    }
+
+    /// A struct's fields, an array's items or the items that a list holds. None for anything else.
+    pub fn children(self) -> impl Iterator<Item = (Step<'a>, Value<'a>)> {
+        let count = match (&self.ty.shape, self.read()) {
+            (Shape::Struct(fields), _) => fields.len(),
+            (_, Reading::Items(len)) => len,
+            _ => 0,
+        };
+        (0..count).map(move |index| match &self.ty.shape {
+            Shape::Struct(fields) => {
+                let field = &fields[index];
+                (Step::Field(&field.name), Self::item(&field.ty, &self.bytes[field.offset..], 0))
+            }
+            Shape::Array { item, len: room } | Shape::List { item, capacity: room } => {
+                let items = &self.bytes[self.bytes.len() - room * item.size..];
+                (Step::Index(index), Self::item(item, items, index))
+            }
+            _ => unreachable!("a scalar has no children"),
+        })
+    }
+
+    /// The bytes as one little-endian number, in hexadecimal.
+    pub(super) fn bits(self) -> impl fmt::Display {
+        fmt::from_fn(move |f| {
+            f.write_str("0x")?;
+            self.bytes.iter().rev().try_for_each(|byte| write!(f, "{byte:02x}"))
+        })
+    }
+
+    pub(super) fn is_nan(self) -> bool {
+        match self.read() {
+            Reading::F32(number) => number.is_nan(),
+            Reading::F64(number) => number.is_nan(),
+            _ => false,
+        }
+    }
+}
+
+impl fmt::Display for Value<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let children = |f: &mut fmt::Formatter<'_>, open, close| {
+            f.write_str(open)?;
+            for (index, (step, child)) in self.children().enumerate() {
+                f.write_str(if index == 0 { "" } else { ", " })?;
+                if let Step::Field(name) = step {
+                    write!(f, "{name}: ")?;
+                }
+                child.fmt(f)?;
+            }
+            f.write_str(close)
+        };
+        match self.read() {
+            _ if self.is_nan() => write!(f, "NaN ({})", self.bits()),
+            Reading::Unsigned(number) => write!(f, "{number}"),
+            Reading::Signed(number) => write!(f, "{number}"),
+            Reading::F32(number) => write!(f, "{number:?}"),
+            Reading::F64(number) => write!(f, "{number:?}"),
+            Reading::Bool(value) => write!(f, "{value}"),
+            Reading::Handle(handle) => write!(f, "{handle:?}"),
+            Reading::Variant(name) => f.write_str(name),
+            Reading::Struct if self.children().next().is_none() => f.write_str("{}"),
+            Reading::Struct => children(f, "{ ", " }"),
+            Reading::Items(_) => children(f, "[", "]"),
+        }
+    }
+}

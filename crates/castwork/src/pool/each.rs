@@ -1,0 +1,137 @@
+//! Lending one actor beside everything else.
+//!
+//! The actor is copied out, its slot is hidden from look-ups, and the copy is written back. That is
+//! what lets `rest` be the ordinary view, with no second type for a view that has a hole in it.
+
+use super::raw::NOT_LENT;
+use super::{PoolMut, Sizes};
+use crate::{Handle, Plain, bits};
+use core::marker::PhantomData;
+use core::ops::{Deref, DerefMut};
+
+/// The actor that `each` is visiting. It derefs to the record.
+///
+/// A pass visits, in order of slot, the actors that were alive when it began and still are. An
+/// actor spawned during the pass waits for the next one, whichever slot it takes.
+///
+/// While an actor is lent, `rest` counts it as alive and can despawn it, but passes over it in
+/// loops, gives `None` for its record and body, and never evicts it. If the closure panics, its
+/// changes to the lent actor are dropped, and everything else stands.
+pub struct Me<T, B = ()> {
+    /// The actor's body.
+    pub body: B,
+    record: T,
+    handle: Handle<T>,
+    record_changed: bool,
+    despawned: bool,
+}
+
+impl<T, B> Me<T, B> {
+    /// The actor's own handle.
+    #[inline(always)]
+    pub fn handle(&self) -> Handle<T> {
+        self.handle
+    }
+
+    /// Despawns the actor when the closure returns.
+    #[inline(always)]
+    pub fn despawn(&mut self) {
+        self.despawned = true;
+    }
+
+    /// The record and the body at once, to pass to a function that changes both.
+    #[inline(always)]
+    pub fn parts(&mut self) -> (&mut T, &mut B) {
+        self.record_changed = true;
+        (&mut self.record, &mut self.body)
+    }
+}
+
+impl<T, B> Deref for Me<T, B> {
+    type Target = T;
+
+    #[inline(always)]
+    fn deref(&self) -> &T {
+        &self.record
+    }
+}
+
+impl<T, B> DerefMut for Me<T, B> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut T {
+        self.parts().0
+    }
+}
+
+/// A running pass, which leaves the pool in order however it ends.
+struct Pass<'w, 'a, W, T: Plain, B: Plain, P: Fn(&mut W) -> &mut PoolMut<'a, T, B>> {
+    world: &'w mut W,
+    pool: P,
+    types: PhantomData<PoolMut<'a, T, B>>,
+}
+
+impl<'a, W, T: Plain, B: Plain, P: Fn(&mut W) -> &mut PoolMut<'a, T, B>> Drop
+    for Pass<'_, 'a, W, T, B, P>
+{
+    #[inline(always)]
+    fn drop(&mut self) {
+        let raw = &mut (self.pool)(self.world).raw;
+        raw.lent = NOT_LENT;
+        raw.in_pass = false;
+        raw.newborn[..(raw.header.used as usize).div_ceil(64)].fill(0);
+    }
+}
+
+/// Visits the actors of the pool that `pool` picks out of `world`.
+#[inline]
+pub fn each<'a, W, T: Plain, B: Plain>(
+    world: &mut W,
+    pool: impl Fn(&mut W) -> &mut PoolMut<'a, T, B>,
+    mut visit: impl FnMut(&mut Me<T, B>, &mut W),
+) {
+    let raw = &mut pool(world).raw;
+    assert!(
+        !raw.in_pass,
+        "`each` is already running over the `{}` pool: loop over the others with `actors_mut`",
+        T::TYPE.name
+    );
+    raw.in_pass = true;
+    let words = raw.as_ref().words_in_use();
+    let pass = Pass { world, pool: &pool, types: PhantomData };
+
+    for word in 0..words {
+        let raw = &pool(pass.world).raw;
+        let mut waiting = raw.live.items[word] & !raw.newborn[word];
+        while let Some(bit) = bits::take_lowest(&mut waiting) {
+            let slot = word * 64 + bit;
+            let raw = &mut pool(pass.world).raw;
+            // A branch rather than a mask, so that the next slot does not wait for these loads.
+            if (raw.live.items[word] & !raw.newborn[word]) >> bit & 1 == 0 {
+                continue;
+            }
+            raw.lent = slot;
+            let source = raw.as_ref();
+            let mut me = Me {
+                body: *source.body(slot),
+                record: *source.record(slot),
+                handle: source.handle(slot),
+                record_changed: false,
+                despawned: false,
+            };
+
+            visit(&mut me, pass.world);
+
+            let raw = &mut pool(pass.world).raw;
+            if raw.lent != slot {
+                // It was despawned through `rest`.
+            } else if me.despawned {
+                raw.release(slot, Sizes::of::<T, B>());
+            } else {
+                *raw.bodies.value_mut(slot, raw.marks) = me.body;
+                if me.record_changed {
+                    *raw.records.value_mut(slot, raw.marks) = me.record;
+                }
+            }
+        }
+    }
+}

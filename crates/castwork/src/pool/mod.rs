@@ -1,0 +1,59 @@
+//! Pools: fixed numbers of slots whose records never move.
+//!
+//! `layout` says where a pool's columns lie, `raw` and `slots` do the work on bytes, compiled once
+//! for all kinds, and the rest are thin typed wrappers.
+
+mod each;
+mod iter;
+mod layout;
+mod raw;
+mod slots;
+mod typed;
+
+pub use each::{Me, each};
+pub use iter::Iter;
+pub use layout::PoolLayout;
+pub use raw::{Counters, RawMut, RawRef};
+pub use typed::{PoolMut, PoolRef};
+
+pub(crate) use layout::{Sizes, after};
+pub(crate) use slots::{LAST_GENERATION, is_live, word_of};
+
+use crate::StoreName;
+use core::fmt;
+
+/// The most slots that a pool can have.
+pub const MAX_CAPACITY: usize = 2_000_000;
+
+/// What a spawn into a full pool does.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+pub enum Policy {
+    /// It fails with [`PoolFull`].
+    #[default]
+    Reject,
+    /// It despawns the oldest actor that `each` has not lent out. This suits particles, and costs 8
+    /// more bytes a slot.
+    EvictOldest,
+}
+
+/// A spawn found no free slot. Only the pool's `rejected` count has changed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct PoolFull {
+    /// The pool's name.
+    pub name: StoreName,
+    /// The name of the type that it holds.
+    pub label: &'static str,
+    /// How many slots it has.
+    pub capacity: usize,
+}
+
+impl fmt::Display for PoolFull {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { name, label, capacity } = self;
+        write!(f, "the `{label}` pool ({name}) is full: raise its capacity of {capacity}")
+    }
+}
+
+impl core::error::Error for PoolFull {}

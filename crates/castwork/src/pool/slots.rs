@@ -1,0 +1,257 @@
+//! Which slot a spawn takes, and what a despawn leaves behind.
+//!
+//! A spawn takes the lowest free slot. Replays depend on that, and it means that there is no free
+//! list to save and that a pool packs itself again after a peak.
+
+use super::layout::{Header, Link, Sizes};
+use super::raw::{NOT_LENT, RawMut};
+use crate::bits::ones;
+use crate::{Actor, Handle};
+
+/// A slot that reaches this generation is retired, since counting on would revive old handles.
+pub(crate) const LAST_GENERATION: u32 = u32::MAX - 1;
+
+#[inline(always)]
+pub(crate) const fn is_live(generation: u32) -> bool {
+    generation & 1 == 1
+}
+
+impl<'a> RawMut<'a> {
+    /// Makes a slot live. Its record and body are zero.
+    #[inline(always)]
+    pub(super) fn claim(&mut self, sizes: Sizes) -> Option<usize> {
+        let taken = (self.header.live + self.header.retired) as usize;
+        if taken == self.generations.items.len() && !self.make_room(sizes) {
+            return None;
+        }
+        self.mark_header();
+        let word = self.first_open_word();
+        let taken = self.live.items[word] | self.retired_in(word);
+        let bit = !taken & taken.wrapping_add(1);
+        let slot = word * 64 + taken.trailing_ones() as usize;
+
+        *self.live.item_mut(word, self.marks) |= bit;
+        self.note_taken(word, taken | bit);
+        let generation = self.generations.item_mut(slot, self.marks);
+        *generation = self.floor.max(*generation) + 1;
+        self.header.live += 1;
+        self.header.used = self.header.used.max(slot as u32 + 1);
+        self.counters.peak = self.counters.peak.max(self.header.live);
+        if self.in_pass {
+            self.newborn[word] |= bit;
+        }
+        if !self.links.items.is_empty() {
+            self.link_newest(slot);
+        }
+        Some(slot)
+    }
+
+    /// Ends a live slot's actor and zeroes its bytes.
+    #[inline(always)]
+    pub(super) fn release(&mut self, slot: usize, sizes: Sizes) {
+        self.mark_header();
+        self.records.bytes_mut(slot, sizes.record, self.marks).fill(0);
+        self.bodies.bytes_mut(slot, sizes.body, self.marks).fill(0);
+        let word = slot / 64;
+        *self.live.item_mut(word, self.marks) &= !(1 << (slot % 64));
+        self.header.live -= 1;
+
+        let generation = self.generations.item_mut(slot, self.marks);
+        *generation += 1;
+        if *generation == LAST_GENERATION {
+            self.header.retired += 1;
+        } else {
+            let full = &mut self.full.items[word / 64];
+            if *full == !0 {
+                self.header.regions[word / 64 / 64] &= !(1 << (word / 64 % 64));
+            }
+            *full &= !(1 << (word % 64));
+        }
+        if slot == self.lent {
+            self.lent = NOT_LENT;
+        }
+        if !self.links.items.is_empty() {
+            self.unlink(slot);
+        }
+    }
+
+    /// Despawns an actor whose kind is known only at run time.
+    pub(crate) fn despawn(&mut self, handle: Handle<Actor>) -> bool {
+        self.despawn_sized(handle, self.sizes)
+    }
+
+    #[inline(always)]
+    pub(crate) fn despawn_sized(&mut self, handle: Handle<Actor>, sizes: Sizes) -> bool {
+        let Some(slot) = self.as_ref().slot_of(handle) else { return false };
+        self.release(slot, sizes);
+        true
+    }
+
+    pub(super) fn clear(&mut self) {
+        for word in 0..self.as_ref().words_in_use() {
+            for bit in ones(self.live.items[word]) {
+                self.release(word * 64 + bit, self.sizes);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn mark_header(&mut self) {
+        if !self.header_marked {
+            self.marks.mark(self.full.start - size_of::<Header>()..self.live.start);
+            self.header_marked = true;
+        }
+    }
+
+    /// The first word of `live` with a free slot. There must be one.
+    #[inline(always)]
+    fn first_open_word(&self) -> usize {
+        let mut region = 0;
+        while self.header.regions[region] == !0 {
+            region += 1;
+        }
+        let group = region * 64 + self.header.regions[region].trailing_ones() as usize;
+        group * 64 + self.full.items[group].trailing_ones() as usize
+    }
+
+    /// Updates the levels above `live`, given a word's live and retired slots.
+    #[inline(always)]
+    fn note_taken(&mut self, word: usize, taken: u64) {
+        let full = &mut self.full.items[word / 64];
+        *full |= u64::from(taken == !0) << (word % 64);
+        if *full == !0 {
+            self.header.regions[word / 64 / 64] |= 1 << (word / 64 % 64);
+        }
+    }
+
+    /// A word's retired slots, as bits. A slot takes two thousand million spawns to retire.
+    #[inline(always)]
+    fn retired_in(&self, word: usize) -> u64 {
+        #[cold]
+        fn scan(generations: &[u32]) -> u64 {
+            word_of(generations, |generation| generation == LAST_GENERATION)
+        }
+        if self.header.retired == 0 { 0 } else { scan(&self.generations.items[word * 64..]) }
+    }
+
+    /// Frees a slot of a full pool, if its policy allows.
+    #[inline(always)]
+    fn make_room(&mut self, sizes: Sizes) -> bool {
+        // An evicted slot can retire, which frees nothing.
+        while (self.header.live + self.header.retired) as usize == self.generations.items.len() {
+            let lent = self.lent;
+            let Some(oldest) = self.as_ref().by_age().find(|&slot| slot as usize != lent) else {
+                self.counters.rejected += 1;
+                return false;
+            };
+            self.release(oldest as usize, sizes);
+            self.counters.evicted += 1;
+        }
+        true
+    }
+
+    /// The links form a ring through `header.ends`, which is number 0.
+    #[inline(always)]
+    fn link_mut(&mut self, number: u32) -> &mut Link {
+        match number.checked_sub(1) {
+            Some(slot) => self.links.item_mut(slot as usize, self.marks),
+            None => &mut self.header.ends,
+        }
+    }
+
+    #[inline(always)]
+    fn link_newest(&mut self, slot: usize) {
+        let number = slot as u32 + 1;
+        let older = core::mem::replace(&mut self.header.ends.older, number);
+        self.link_mut(older).newer = number;
+        *self.link_mut(number) = Link { older, newer: 0 };
+    }
+
+    #[inline(always)]
+    fn unlink(&mut self, slot: usize) {
+        let link = self.links.item_mut(slot, self.marks);
+        let Link { older, newer } = core::mem::replace(link, Link { older: 0, newer: 0 });
+        self.link_mut(older).newer = newer;
+        self.link_mut(newer).older = older;
+    }
+
+    /// Gives a pool that was never used these generations, and this order from oldest to newest.
+    /// Returns the records and bodies of those slots for the caller to fill in.
+    ///
+    /// An error says which invariant the input breaks, and leaves the pool unfit for use.
+    pub(crate) fn load(
+        mut self,
+        generations: &[[u8; 4]],
+        by_age: impl ExactSizeIterator<Item = u32>,
+    ) -> Result<(&'a mut [u8], &'a mut [u8]), &'static str> {
+        let used = generations.len();
+        if self.header.used != 0 {
+            return Err("it is loaded twice");
+        }
+        let column = self.generations.items.get_mut(..used).ok_or("it has more slots than fit")?;
+        bytemuck::cast_slice_mut(column).copy_from_slice(generations.as_flattened());
+        let (lowest, highest) =
+            column.iter().fold((u32::MAX, 0), |(lo, hi), &g| (lo.min(g), hi.max(g)));
+        // Spawns take the lowest free slot, so no used slot lies past an unused one.
+        if used > 0 && (lowest <= self.floor || highest > LAST_GENERATION) {
+            return Err("a slot has an impossible generation");
+        }
+        if highest == LAST_GENERATION {
+            self.header.retired = column.iter().filter(|&&g| g == LAST_GENERATION).count() as u32;
+        }
+
+        self.mark_header();
+        self.header.used = used as u32;
+        for word in 0..used.div_ceil(64) {
+            let live = word_of(&self.generations.items[word * 64..], is_live);
+            self.live.items[word] = live;
+            self.header.live += live.count_ones();
+            self.note_taken(word, live | self.retired_in(word));
+        }
+        self.load_order(by_age)?;
+
+        let (records, bodies) = (used * self.sizes.record, used * self.sizes.body);
+        self.marks.mark(self.live.start..self.live.start + used.div_ceil(64) * 8);
+        self.marks.mark(self.generations.start..self.generations.start + used * 4);
+        self.marks.mark(self.records.start..self.records.start + records);
+        self.marks.mark(self.bodies.start..self.bodies.start + bodies);
+        Ok((&mut self.records.items[..records], &mut self.bodies.items[..bodies]))
+    }
+
+    fn load_order(
+        &mut self,
+        by_age: impl ExactSizeIterator<Item = u32>,
+    ) -> Result<(), &'static str> {
+        const BAD: &str = "its order of eviction does not list each live actor once";
+        let expected = if self.links.items.is_empty() { 0 } else { self.header.live as usize };
+        if by_age.len() != expected {
+            return Err(BAD);
+        }
+        for slot in by_age {
+            let live = self.generations.items.get(slot as usize).is_some_and(|&g| is_live(g));
+            if !live
+                || self.links.items[slot as usize].newer != 0
+                || self.header.ends.older == slot + 1
+            {
+                return Err(BAD);
+            }
+            self.link_newest(slot as usize);
+        }
+        Ok(())
+    }
+}
+
+/// A bit for each of the first 64 generations that passes `test`.
+#[inline(always)]
+pub(crate) fn word_of<G: Copy>(generations: &[G], test: impl Fn(G) -> bool) -> u64 {
+    // Bytes first and a multiplication after, since shifting each bit into place does not vectorise.
+    let mut flags = [0u8; 64];
+    flags
+        .iter_mut()
+        .zip(generations)
+        .for_each(|(flag, &generation)| *flag = test(generation).into());
+    let gather = |eight: &[u8; 8]| {
+        (u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8
+    };
+    u64::from_le_bytes(core::array::from_fn(|index| gather(&flags.as_chunks().0[index])))
+}

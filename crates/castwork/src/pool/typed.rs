@@ -1,0 +1,318 @@
+//! The typed faces of a borrowed pool.
+
+use super::iter::{Iter, Words, Writes, typed, typed_mut};
+use super::layout::Sizes;
+use super::raw::{Column, RawMut, RawRef};
+use super::{Me, PoolFull};
+use crate::block::Marks;
+use crate::{Handle, Plain, bits};
+use core::marker::PhantomData;
+
+/// A pool of `T`s with bodies of type `B`, borrowed for reading.
+///
+/// Every look-up takes constant time, and every loop runs in order of slot.
+pub struct PoolRef<'a, T, B = ()> {
+    raw: RawRef<'a>,
+    types: PhantomData<(&'a T, &'a B)>,
+}
+
+impl<T, B> Copy for PoolRef<'_, T, B> {}
+
+impl<T, B> Clone for PoolRef<'_, T, B> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<'a, T: Plain, B: Plain> PoolRef<'a, T, B> {
+    #[inline(always)]
+    pub(crate) fn new(raw: RawRef<'a>) -> Self {
+        Self { raw, types: PhantomData }
+    }
+
+    /// How many actors are alive.
+    #[inline(always)]
+    pub fn len(self) -> usize {
+        self.raw.len()
+    }
+
+    /// Whether no actor is alive.
+    #[inline(always)]
+    pub fn is_empty(self) -> bool {
+        self.len() == 0
+    }
+
+    /// How many slots there are.
+    #[inline(always)]
+    pub fn capacity(self) -> usize {
+        self.raw.generations.len()
+    }
+
+    /// Whether the actor is alive.
+    #[inline(always)]
+    pub fn contains(self, handle: Handle<T>) -> bool {
+        self.raw.slot_of(handle).is_some()
+    }
+
+    /// The actor's record.
+    #[inline(always)]
+    pub fn get(self, handle: Handle<T>) -> Option<&'a T> {
+        Some(self.raw.record(self.raw.find(handle)?))
+    }
+
+    /// The actor's record and body.
+    #[inline(always)]
+    pub fn actor(self, handle: Handle<T>) -> Option<(&'a T, &'a B)> {
+        let slot = self.raw.find(handle)?;
+        Some((self.raw.record(slot), self.raw.body(slot)))
+    }
+
+    /// Every record. [`with_handles`](Iter::with_handles) adds the handles to any iterator.
+    #[inline(always)]
+    pub fn iter(self) -> Iter<'a, T, &'a [T]> {
+        self.walk(typed(self.raw.records, self.capacity()))
+    }
+
+    /// Every record with its body.
+    #[inline(always)]
+    pub fn actors(self) -> Iter<'a, T, (&'a [T], &'a [B])> {
+        self.walk((
+            typed(self.raw.records, self.capacity()),
+            typed(self.raw.bodies, self.capacity()),
+        ))
+    }
+
+    #[inline(always)]
+    fn walk<C>(self, columns: C) -> Iter<'a, T, C> {
+        let live = &self.raw.live[..self.raw.words_in_use()];
+        let words = Words { live, lent: self.raw.lent, next_slot: 0 };
+        Iter::new(words, self.raw.first_place, self.raw.generations, columns)
+    }
+}
+
+/// A pool of `T`s with bodies of type `B`, borrowed for writing.
+///
+/// Every look-up, spawn and despawn takes constant time, and every loop runs in order of slot.
+/// Whatever a method lends mutably counts as changed, and the next checkpoint copies it.
+pub struct PoolMut<'a, T, B = ()> {
+    pub(crate) raw: RawMut<'a>,
+    types: PhantomData<(&'a mut T, &'a mut B)>,
+}
+
+impl<'a, T: Plain, B: Plain> PoolMut<'a, T, B> {
+    const SIZES: Sizes = Sizes::of::<T, B>();
+
+    #[inline(always)]
+    pub(crate) fn new(raw: RawMut<'a>) -> Self {
+        Self { raw, types: PhantomData }
+    }
+
+    /// The pool for reading, to share between threads or to pass on.
+    #[inline(always)]
+    pub fn as_ref(&self) -> PoolRef<'_, T, B> {
+        PoolRef::new(self.raw.as_ref())
+    }
+
+    /// How many actors are alive.
+    #[inline(always)]
+    pub fn len(&self) -> usize {
+        self.as_ref().len()
+    }
+
+    /// Whether no actor is alive.
+    #[inline(always)]
+    pub fn is_empty(&self) -> bool {
+        self.as_ref().is_empty()
+    }
+
+    /// How many slots there are.
+    #[inline(always)]
+    pub fn capacity(&self) -> usize {
+        self.as_ref().capacity()
+    }
+
+    /// Whether the actor is alive.
+    #[inline(always)]
+    pub fn contains(&self, handle: Handle<T>) -> bool {
+        self.as_ref().contains(handle)
+    }
+
+    /// The actor's record.
+    #[inline(always)]
+    pub fn get(&self, handle: Handle<T>) -> Option<&T> {
+        self.as_ref().get(handle)
+    }
+
+    /// The actor's record, to change.
+    #[inline(always)]
+    pub fn get_mut(&mut self, handle: Handle<T>) -> Option<&mut T> {
+        let slot = self.raw.as_ref().find(handle)?;
+        Some(self.raw.records.value_mut(slot, self.raw.marks))
+    }
+
+    /// The actor's record and body.
+    #[inline(always)]
+    pub fn actor(&self, handle: Handle<T>) -> Option<(&T, &B)> {
+        self.as_ref().actor(handle)
+    }
+
+    /// The actor's record and body, to change.
+    #[inline(always)]
+    pub fn actor_mut(&mut self, handle: Handle<T>) -> Option<(&mut T, &mut B)> {
+        let slot = self.raw.as_ref().find(handle)?;
+        let RawMut { records, bodies, marks, .. } = &mut self.raw;
+        Some((records.value_mut(slot, marks), bodies.value_mut(slot, marks)))
+    }
+
+    /// Several records at once, such as an attacker's and a victim's. `None` if any actor is dead
+    /// or appears twice.
+    #[inline]
+    pub fn get_disjoint_mut<const N: usize>(
+        &mut self,
+        handles: [Handle<T>; N],
+    ) -> Option<[&mut T; N]> {
+        let (slots, capacity) = (self.find_all(handles)?, self.capacity());
+        disjoint(&mut self.raw.records, capacity, slots, self.raw.marks)
+    }
+
+    /// Like [`get_disjoint_mut`](Self::get_disjoint_mut), with the bodies.
+    #[inline]
+    pub fn actors_disjoint_mut<const N: usize>(
+        &mut self,
+        handles: [Handle<T>; N],
+    ) -> Option<[(&mut T, &mut B); N]> {
+        let (slots, capacity) = (self.find_all(handles)?, self.capacity());
+        let records = disjoint(&mut self.raw.records, capacity, slots, self.raw.marks)?;
+        let mut bodies =
+            disjoint(&mut self.raw.bodies, capacity, slots, self.raw.marks)?.into_iter();
+        Some(records.map(|record| (record, bodies.next().expect("there are as many bodies"))))
+    }
+
+    #[inline]
+    fn find_all<const N: usize>(&self, handles: [Handle<T>; N]) -> Option<[usize; N]> {
+        let mut slots = [0; N];
+        for (slot, handle) in slots.iter_mut().zip(handles) {
+            *slot = self.raw.as_ref().find(handle)?;
+        }
+        Some(slots)
+    }
+
+    /// Adds an actor in the lowest free slot, with the body's declared defaults.
+    #[inline(always)]
+    pub fn spawn(&mut self, record: T) -> Result<Handle<T>, PoolFull> {
+        self.spawn_with(record, B::initial())
+    }
+
+    /// Adds an actor in the lowest free slot.
+    #[inline(always)]
+    pub fn spawn_with(&mut self, record: T, body: B) -> Result<Handle<T>, PoolFull> {
+        let Some(slot) = self.raw.claim(Self::SIZES) else {
+            let name =
+                Handle::<T>::new(self.raw.first_place, 0).store().expect("a pool has a name");
+            return Err(PoolFull { name, label: &T::TYPE.name, capacity: self.capacity() });
+        };
+        *self.raw.records.value_mut(slot, self.raw.marks) = record;
+        *self.raw.bodies.value_mut(slot, self.raw.marks) = body;
+        Ok(self.raw.as_ref().handle(slot))
+    }
+
+    /// Ends an actor, and says whether it was alive.
+    #[inline(always)]
+    pub fn despawn(&mut self, handle: Handle<T>) -> bool {
+        self.raw.despawn_sized(handle.retype(), Self::SIZES)
+    }
+
+    /// Ends an actor and gives its record.
+    #[inline]
+    pub fn remove(&mut self, handle: Handle<T>) -> Option<T> {
+        let record = *self.get(handle)?;
+        self.despawn(handle);
+        Some(record)
+    }
+
+    /// Despawns the actors that `keep` refuses. To decide by the body, use [`each`](Self::each).
+    #[inline]
+    pub fn retain(&mut self, mut keep: impl FnMut(Handle<T>, &mut T) -> bool) {
+        for word in 0..self.raw.as_ref().words_in_use() {
+            for slot in bits::ones(self.raw.live.items[word]).map(|bit| word * 64 + bit) {
+                let (handle, raw) = (self.raw.as_ref().handle(slot), &mut self.raw);
+                if slot != raw.lent && !keep(handle, raw.records.value_mut(slot, raw.marks)) {
+                    raw.release(slot, Self::SIZES);
+                }
+            }
+        }
+    }
+
+    /// Despawns every actor.
+    pub fn clear(&mut self) {
+        self.raw.clear();
+    }
+
+    /// Every record. [`with_handles`](Iter::with_handles) adds the handles to any iterator.
+    #[inline(always)]
+    pub fn iter(&self) -> Iter<'_, T, &[T]> {
+        self.as_ref().iter()
+    }
+
+    /// Every record with its body.
+    #[inline(always)]
+    pub fn actors(&self) -> Iter<'_, T, (&[T], &[B])> {
+        self.as_ref().actors()
+    }
+
+    /// Every record, to change.
+    #[inline(always)]
+    pub fn iter_mut(&mut self) -> Iter<'_, T, Writes<'_, T>> {
+        self.walk_mut(|records, _, capacity, marks| Writes::new(records, capacity, marks))
+    }
+
+    /// Every record with its body, to change the body alone. Checkpoints then skip the records.
+    #[inline(always)]
+    pub fn bodies_mut(&mut self) -> Iter<'_, T, (&[T], Writes<'_, B>)> {
+        self.walk_mut(|records, bodies, capacity, marks| {
+            (typed(records.items, capacity), Writes::new(bodies, capacity, marks))
+        })
+    }
+
+    /// Every record with its body, to change both.
+    #[inline(always)]
+    pub fn actors_mut(&mut self) -> Iter<'_, T, (Writes<'_, T>, Writes<'_, B>)> {
+        self.walk_mut(|records, bodies, capacity, marks| {
+            (Writes::new(records, capacity, marks), Writes::new(bodies, capacity, marks))
+        })
+    }
+
+    #[inline(always)]
+    fn walk_mut<'s, C>(
+        &'s mut self,
+        columns: impl FnOnce(&'s mut Column<'a, u8>, &'s mut Column<'a, u8>, usize, &'s Marks) -> C,
+    ) -> Iter<'s, T, C> {
+        let (words_in_use, capacity) = (self.raw.as_ref().words_in_use(), self.capacity());
+        let raw = &mut self.raw;
+        let words = Words { live: &raw.live.items[..words_in_use], lent: raw.lent, next_slot: 0 };
+        let columns = columns(&mut raw.records, &mut raw.bodies, capacity, raw.marks);
+        Iter::new(words, raw.first_place, raw.generations.items, columns)
+    }
+
+    /// Lends each actor in turn, beside the rest of this pool. [`Me`] gives the rules of a pass.
+    ///
+    /// # Panics
+    /// If `each` is already running over this pool.
+    #[inline]
+    pub fn each(&mut self, visit: impl FnMut(&mut Me<T, B>, &mut Self)) {
+        super::each(self, |pool| pool, visit);
+    }
+}
+
+#[inline]
+fn disjoint<'a, T: Plain, const N: usize>(
+    column: &'a mut Column<'_, u8>,
+    capacity: usize,
+    slots: [usize; N],
+    marks: &Marks,
+) -> Option<[&'a mut T; N]> {
+    for slot in slots {
+        marks.mark_item(column.start + slot * size_of::<T>(), size_of::<T>());
+    }
+    typed_mut(column.items, capacity).get_disjoint_mut(slots).ok()
+}

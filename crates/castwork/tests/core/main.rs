@@ -1,0 +1,13 @@
+//! The core through its public API. One binary, so that it links once.
+#![forbid(unsafe_code)]
+
+mod arenas;
+mod budgets;
+mod diffs;
+mod fields;
+mod histories;
+mod loops;
+mod macros;
+mod model;
+mod pools;
+mod rewinds;
