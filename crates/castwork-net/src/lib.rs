@@ -1,0 +1,2 @@
+//! Lockstep and rollback netplay for castwork games.
+#![forbid(unsafe_code)]

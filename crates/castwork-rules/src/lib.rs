@@ -1,0 +1,2 @@
+//! Battle rules as data: a rules-file loader and a battle driver.
+#![forbid(unsafe_code)]

@@ -1,0 +1,2 @@
+//! Save files for castwork games that survive edits to the game.
+#![forbid(unsafe_code)]

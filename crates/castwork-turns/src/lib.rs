@@ -1,0 +1,2 @@
+//! A turn engine with behaviours, preview, undo and redo.
+#![forbid(unsafe_code)]
