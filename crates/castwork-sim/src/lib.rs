@@ -1,2 +1,58 @@
-//! A deterministic simulation trait for games, with random numbers, a sync test and replays.
+//! The rules of a game as a deterministic machine: the same game on every computer.
+//!
+//! Implement [`Sim`], and a [`Runner`] plays it with no window or terminal.
+//!
+//! ```
+//! use castwork::cast;
+//! use castwork_sim::*;
+//!
+//! cast! {
+//!     coins: Coin [64] { x: i32 }
+//! }
+//!
+//! impl Sim for Cast {
+//!     type Input = bool;
+//!     cast_state!();
+//!
+//!     fn step(&mut self, inputs: &[bool], rng: &mut Rng) {
+//!         if inputs.contains(&true) {
+//!             let _ = self.spawn(Coin { x: rng.range(0..80) });
+//!         }
+//!     }
+//! }
+//!
+//! let mut runner = Runner::new(Cast::new(), 7);
+//! runner.keep_history(8)?;
+//! runner.step(&[true, false]);
+//! let first = runner.checksum();
+//!
+//! runner.restore(0)?;
+//! runner.step(&[true, false]);
+//! assert_eq!(runner.checksum(), first);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! The `rand_core` feature makes [`Rng`] a generator for the `rand` crates.
 #![forbid(unsafe_code)]
+
+mod effects;
+mod hasher;
+pub mod math;
+mod players;
+mod rng;
+mod runner;
+mod sim;
+
+pub use castwork::{Decode, DecodeError, Encode};
+pub use effects::{Effect, Effects, MAX_EFFECT_BYTES};
+pub use hasher::Hasher;
+pub use players::{MAX_PLAYERS, Players};
+pub use rng::{Integer, Rng};
+pub use runner::{RUNNER_CHECKSUM_VERSION, Runner};
+pub use sim::{MAX_INPUT_BYTES, Sim};
+
+/// What [`cast_state!`] expands to. It may change in any release.
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::sim::DynCast;
+}

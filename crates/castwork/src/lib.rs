@@ -46,6 +46,7 @@ mod bits;
 mod block;
 mod budget;
 mod cast;
+mod encode;
 #[cfg(doc)]
 pub mod example;
 mod handle;
@@ -61,6 +62,7 @@ pub use arena::{Arena, ArenaError, Keys, Pool, Spare};
 pub use block::CHECKSUM_VERSION;
 pub use budget::{Budget, ByteSize, Section, Stats};
 pub use cast::{ActorKind, AnyCast, Globals, Pinned, Target};
+pub use encode::{Decode, DecodeError, Encode};
 pub use handle::{Actor, Handle};
 pub use history::{Checkpoint, History, HistoryError};
 pub use image::{Change, ChangeKind, Diff, Nan};

@@ -121,6 +121,17 @@ impl Type {
                 }
     }
 
+    /// Whether all bytes of its size are a value of it, so that
+    /// [`validate`](crate::image::Value::validate) has nothing to refuse.
+    pub fn accepts_any_bytes(&self) -> bool {
+        match &self.shape {
+            Shape::Unsigned | Shape::Signed | Shape::Float | Shape::Handle => true,
+            Shape::Bool | Shape::Enum(_) | Shape::List { .. } => false,
+            Shape::Struct(fields) => fields.iter().all(|field| field.ty.accepts_any_bytes()),
+            Shape::Array { item, .. } => item.size == 0 || item.accepts_any_bytes(),
+        }
+    }
+
     /// A number that types of the [same shape](Self::same_shape) share, on every platform.
     pub fn fingerprint(&self) -> u64 {
         let of = |shape: u8| chain(self.size as u64, &[shape]);
@@ -149,7 +160,7 @@ fn chain(hash: u64, bytes: &[u8]) -> u64 {
     XxHash3_64::oneshot_with_seed(hash, bytes)
 }
 
-fn chain_number(hash: u64, number: u64) -> u64 {
+pub(crate) fn chain_number(hash: u64, number: u64) -> u64 {
     chain(hash, &number.to_le_bytes())
 }
 

@@ -102,6 +102,36 @@ impl<'a> Value<'a> {
         })
     }
 
+    /// Refuses bytes that no safe use of the type could have left, and says what is wrong.
+    pub fn validate(self) -> Result<(), &'static str> {
+        let require = |holds: bool, problem| holds.then_some(()).ok_or(problem);
+        match &self.ty.shape {
+            Shape::Unsigned | Shape::Signed | Shape::Float | Shape::Handle => return Ok(()),
+            Shape::Bool => return require(self.bytes[0] <= 1, "a `Bool` is neither 0 nor 1"),
+            Shape::Enum(names) => {
+                let known = usize::from(self.bytes[0]) < names.len();
+                return require(known, "an enum holds none of its variants");
+            }
+            Shape::Struct(_) => {}
+            Shape::Array { item, .. } if item.size == 0 || item.accepts_any_bytes() => {
+                return Ok(());
+            }
+            Shape::Array { .. } => {}
+            Shape::List { item, capacity } => {
+                let len = bytemuck::pod_read_unaligned::<u32>(&self.bytes[..4]) as usize;
+                require(len <= *capacity, "a list is longer than its capacity")?;
+                let (header, items) = self.bytes.split_at(self.bytes.len() - capacity * item.size);
+                let unused = header[4..].iter().chain(&items[len * item.size..]);
+                let zero = unused.fold(0, |any, byte| any | byte) == 0;
+                require(zero, "a list's unused room is not zero")?;
+                if item.size == 0 || item.accepts_any_bytes() {
+                    return Ok(());
+                }
+            }
+        }
+        self.children().try_for_each(|(_, child)| child.validate())
+    }
+
     /// The bytes as one little-endian number, in hexadecimal.
     pub(super) fn bits(self) -> impl fmt::Display {
         fmt::from_fn(move |f| {

@@ -146,6 +146,13 @@ macro_rules! __pod {
                 }
             }
         }
+
+        $crate::__encode_as! {
+            $Name,
+            $crate::Stored<$Name>,
+            <$crate::Stored<$Name> as ::core::convert::From<$Name>>::from,
+            |stored| ::core::result::Result::Ok($crate::Stored::get(stored))
+        }
     };
 
     (default_writer $ty:ty) => { ::core::option::Option::None };

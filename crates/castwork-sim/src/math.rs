@@ -1,0 +1,89 @@
+//! `f32` functions that give the same bits on every platform.
+//!
+//! `+`, `-`, `*`, `/`, comparisons, casts and rounding already do. The methods that these replace
+//! call the platform's own library, or leave the sign of a zero or a NaN to the processor. Here a
+//! result that is not a number is always `0x7fc00000`.
+
+const NAN: f32 = f32::from_bits(0x7fc0_0000);
+
+/// Processors disagree about a NaN's sign and payload. The test is on the bits, since the compiler
+/// may take one NaN for another.
+#[inline]
+pub(crate) fn one_nan(x: f32) -> f32 {
+    let bits = x.to_bits();
+    f32::from_bits(if bits << 1 > f32::INFINITY.to_bits() << 1 { NAN.to_bits() } else { bits })
+}
+
+/// The sine of an angle in radians, however large.
+#[inline]
+pub fn sin(x: f32) -> f32 {
+    one_nan(libm::sinf(x))
+}
+
+/// The cosine of an angle in radians, however large.
+#[inline]
+pub fn cos(x: f32) -> f32 {
+    one_nan(libm::cosf(x))
+}
+
+/// The tangent of an angle in radians, however large.
+#[inline]
+pub fn tan(x: f32) -> f32 {
+    one_nan(libm::tanf(x))
+}
+
+/// The angle of the point (`x`, `y`), from -π to π. `y` comes first.
+#[inline]
+pub fn atan2(y: f32, x: f32) -> f32 {
+    one_nan(libm::atan2f(y, x))
+}
+
+/// e to the power `x`.
+#[inline]
+pub fn exp(x: f32) -> f32 {
+    one_nan(libm::expf(x))
+}
+
+/// The natural logarithm.
+#[inline]
+pub fn ln(x: f32) -> f32 {
+    one_nan(libm::logf(x))
+}
+
+/// `base` to the power `exponent`.
+#[inline]
+pub fn pow(base: f32, exponent: f32) -> f32 {
+    one_nan(libm::powf(base, exponent))
+}
+
+/// The square root.
+#[inline]
+pub fn sqrt(x: f32) -> f32 {
+    one_nan(libm::sqrtf(x))
+}
+
+/// The lesser number. `-0.0` is less than `0.0`, and a NaN loses to any number.
+#[inline]
+pub fn min(a: f32, b: f32) -> f32 {
+    if a == b {
+        f32::from_bits(a.to_bits() | b.to_bits())
+    } else {
+        one_nan(if a < b || b.is_nan() { a } else { b })
+    }
+}
+
+/// The greater number. `0.0` is greater than `-0.0`, and a NaN loses to any number.
+#[inline]
+pub fn max(a: f32, b: f32) -> f32 {
+    if a == b {
+        f32::from_bits(a.to_bits() & b.to_bits())
+    } else {
+        one_nan(if a > b || b.is_nan() { a } else { b })
+    }
+}
+
+/// `min(max(x, low), high)`. A NaN becomes `low`, so this also cleans a player's input.
+#[inline]
+pub fn clamp(x: f32, low: f32, high: f32) -> f32 {
+    min(max(x, low), high)
+}

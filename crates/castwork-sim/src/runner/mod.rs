@@ -1,0 +1,158 @@
+//! Playing a `Sim`: the tick, the random numbers and who has left.
+
+mod history;
+
+use crate::{Effects, Encode, Hasher, MAX_INPUT_BYTES, Players, Rng, Sim};
+use castwork::Arena;
+use castwork::schema::CastSchema;
+use history::Checkpoints;
+use std::fmt;
+
+/// Changes whenever one state would get a different [`Runner::checksum`]. Its high half is the
+/// core's [`CHECKSUM_VERSION`](castwork::CHECKSUM_VERSION).
+pub const RUNNER_CHECKSUM_VERSION: u32 = castwork::CHECKSUM_VERSION << 16 | 1;
+
+castwork::pod! {
+    /// The state that a runner keeps beside the game's. Saves hold it under these field names.
+    pub(crate) struct Progress {
+        pub tick: u64,
+        pub seed: u64,
+        pub rng: Rng,
+        pub departed: Players,
+    }
+}
+
+impl Progress {
+    fn hash(&self, h: &mut Hasher) {
+        let mut bytes = [0; Self::SIZE];
+        self.encode(&mut bytes);
+        h.bytes(&bytes);
+    }
+}
+
+/// Plays a [`Sim`], and owns its tick and its [`Rng`]. Its checksums, checkpoints and saves cover
+/// all three. It does no I/O and reads no clock, so a test or a bot steps it as fast as it likes.
+pub struct Runner<S: Sim> {
+    sim: S,
+    progress: Progress,
+    effects: Effects,
+    /// The inputs with those of departed players blanked. Kept for its memory.
+    blanked: Vec<S::Input>,
+    checkpoints: Checkpoints<S>,
+}
+
+impl<S: Sim> Runner<S> {
+    /// Starts at tick 0, with `Rng::new(seed)`.
+    pub fn new(sim: S, seed: u64) -> Self {
+        const { assert!(S::Input::SIZE <= MAX_INPUT_BYTES, "an input may take at most 64 bytes") };
+        Self {
+            sim,
+            progress: Progress { tick: 0, seed, rng: Rng::new(seed), departed: Players::NONE },
+            effects: Effects::new(),
+            blanked: Vec::new(),
+            checkpoints: Checkpoints::new(),
+        }
+    }
+
+    /// Plays one tick, with an input for each player in order.
+    #[inline]
+    pub fn step(&mut self, inputs: &[S::Input]) {
+        self.step_without(inputs, Players::NONE);
+    }
+
+    /// Plays one tick that these players have left by. [`Sim::player_left`] first hears of each
+    /// who had not left already, so naming a player again changes nothing. Leaving is for good:
+    /// the game gets the default in place of their input, now and in every later step.
+    pub fn step_without(&mut self, inputs: &[S::Input], absent: Players) {
+        let Progress { tick, rng, departed, .. } = &mut self.progress;
+        for player in absent.iter() {
+            if !departed.contains(player) {
+                *departed = departed.with(player);
+                self.sim.player_left(player);
+            }
+        }
+        let mut inputs = inputs;
+        if *departed != Players::NONE {
+            self.blanked.clear();
+            self.blanked.extend(inputs.iter().enumerate().map(|(player, input)| {
+                if departed.contains(player) { S::Input::default() } else { input.clone() }
+            }));
+            inputs = &self.blanked;
+        }
+        self.sim.step(inputs, rng);
+        // A loaded file can claim any tick.
+        *tick = tick.saturating_add(1);
+
+        self.checkpoints.note_change();
+        self.effects.clear();
+        if let Some(raised) = self.sim.effects() {
+            self.effects.take_from(raised);
+        }
+    }
+
+    /// What the last step raised. There are none after a restore or a load.
+    pub fn effects(&self) -> &Effects {
+        &self.effects
+    }
+
+    /// How many steps have been played.
+    pub fn tick(&self) -> u64 {
+        self.progress.tick
+    }
+
+    /// The seed that the game began with.
+    pub fn seed(&self) -> u64 {
+        self.progress.seed
+    }
+
+    /// The random numbers as the next step will get them.
+    pub fn rng(&self) -> Rng {
+        self.progress.rng
+    }
+
+    /// The players who have left.
+    pub fn departed(&self) -> Players {
+        self.progress.departed
+    }
+
+    /// The game, to draw it.
+    pub fn sim(&self) -> &S {
+        &self.sim
+    }
+
+    /// The game, to change outside the rules. No peer or replay will know of the change.
+    pub fn sim_mut(&mut self) -> &mut S {
+        self.checkpoints.note_change();
+        &mut self.sim
+    }
+
+    /// Gives the game back.
+    pub fn into_sim(self) -> S {
+        self.sim
+    }
+
+    /// The arena of the game's cast, if it has [`cast_state!`](crate::cast_state).
+    pub fn arena(&self) -> Option<&Arena> {
+        self.sim.dyn_cast().map(|cast| cast.arena())
+    }
+
+    /// The schema of the game's cast, if it has [`cast_state!`](crate::cast_state).
+    pub fn cast_schema(&self) -> Option<&'static CastSchema> {
+        self.sim.dyn_cast().map(|cast| cast.schema())
+    }
+
+    /// A hash of the game, the tick, the seed, the `Rng` and the departures, the same on every
+    /// platform. For a cast it costs what changed since it was last asked for.
+    pub fn checksum(&self) -> u64 {
+        let mut h = Hasher::new();
+        self.progress.hash(&mut h);
+        self.sim.hash(&mut h);
+        h.finish()
+    }
+}
+
+impl<S: Sim> fmt::Debug for Runner<S> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Runner {{ tick: {}, checksum: {:#018x} }}", self.tick(), self.checksum())
+    }
+}

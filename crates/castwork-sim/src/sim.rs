@@ -1,0 +1,140 @@
+//! The trait that a game implements.
+
+use crate::{Decode, Effects, Encode, Hasher, Rng};
+use castwork::schema::CastSchema;
+use castwork::{AnyCast, Arena};
+use std::any::Any;
+
+/// The most bytes that one player's [`Sim::Input`] may encode to. A larger type fails to build.
+pub const MAX_INPUT_BYTES: usize = 64;
+
+/// A game's rules, without its picture or sound.
+///
+/// [`step`](Self::step) must be a function of the state, the inputs and the [`Rng`] alone. So it
+/// reads no clock, file or window size, uses [`math`](crate::math) where the float methods differ
+/// between platforms, and never iterates a `HashMap`.
+///
+/// ```
+/// use castwork_sim::*;
+///
+/// struct Tug { rope: i32 }
+///
+/// impl Sim for Tug {
+///     type Input = bool;
+///
+///     fn step(&mut self, pulls: &[bool], rng: &mut Rng) {
+///         self.rope += (i32::from(pulls[0]) - i32::from(pulls[1])) * rng.range(1..=3);
+///     }
+///
+///     fn hash(&self, h: &mut Hasher) {
+///         h.i32(self.rope);
+///     }
+/// }
+///
+/// let mut runner = Runner::new(Tug { rope: 0 }, 1);
+/// runner.step(&[true, false]);
+/// assert!(runner.sim().rope > 0);
+/// ```
+///
+/// If the state is a cast, write [`cast_state!`](crate::cast_state) in place of `hash`.
+pub trait Sim {
+    /// One player's part in one step, of at most [`MAX_INPUT_BYTES`]. Its default means "doing
+    /// nothing". A peer or a replay can supply any value of the type, so clamp what has a range.
+    type Input: Encode + Decode + Clone + Default;
+
+    /// Plays one tick, with an input for each player in order.
+    fn step(&mut self, inputs: &[Self::Input], rng: &mut Rng);
+
+    /// Feeds `h` every value that the rules depend on, and nothing that is only for show.
+    fn hash(&self, h: &mut Hasher);
+
+    /// Called once, just before the first step that `player` is absent from. The player keeps
+    /// their place in `inputs`, which holds the default from then on.
+    fn player_left(&mut self, player: usize) {
+        let _ = player;
+    }
+
+    /// The queue in which the rules raise sounds and sparks, if they have one. A
+    /// [`Runner`](crate::Runner) empties it after each step.
+    fn effects(&mut self) -> Option<&mut Effects> {
+        None
+    }
+
+    /// Written by `cast_state!`.
+    #[doc(hidden)]
+    fn dyn_cast(&self) -> Option<&dyn DynCast> {
+        None
+    }
+
+    /// Written by `cast_state!`.
+    #[doc(hidden)]
+    fn dyn_cast_mut(&mut self) -> Option<&mut dyn DynCast> {
+        None
+    }
+}
+
+/// Says, inside an `impl Sim`, that a cast is the game's whole state.
+///
+/// It writes [`Sim::hash`], and gives a [`Runner`](crate::Runner) checkpoints that cost what
+/// changed, saves, and diffs that name the field. Write `cast_state!();` when `Self` is the `Cast`,
+/// or name the field that holds it. The other fields are neither hashed, rewound nor saved, so
+/// they may hold only constants, scratch space and [`Effects`].
+///
+/// ```
+/// use castwork_sim::*;
+///
+/// castwork::cast! {
+///     stones: Stone [8] { height: f32 }
+/// }
+///
+/// struct Game { cast: Cast, gravity: f32 }
+///
+/// impl Sim for Game {
+///     type Input = ();
+///     cast_state!(cast);
+///
+///     fn step(&mut self, _: &[()], _: &mut Rng) {
+///         self.cast.each::<Stone>(|stone, _| stone.height -= self.gravity);
+///     }
+/// }
+/// ```
+#[macro_export]
+macro_rules! cast_state {
+    ($($field:tt).*) => {
+        fn hash(&self, h: &mut $crate::Hasher) {
+            h.u64((*self)$(.$field)*.checksum());
+        }
+
+        fn dyn_cast(&self) -> ::core::option::Option<&dyn $crate::__private::DynCast> {
+            ::core::option::Option::Some(&(*self)$(.$field)*)
+        }
+
+        fn dyn_cast_mut(&mut self) -> ::core::option::Option<&mut dyn $crate::__private::DynCast> {
+            ::core::option::Option::Some(&mut (*self)$(.$field)*)
+        }
+    };
+}
+
+/// Any cast, behind `dyn`. `Sim` cannot name the type, since associated types have no defaults.
+pub trait DynCast: Any {
+    /// What it declares.
+    fn schema(&self) -> &'static CastSchema;
+    /// Its arena.
+    fn arena(&self) -> &Arena;
+    /// Its arena, to change.
+    fn arena_mut(&mut self) -> &mut Arena;
+}
+
+impl<C: AnyCast> DynCast for C {
+    fn schema(&self) -> &'static CastSchema {
+        C::SCHEMA
+    }
+
+    fn arena(&self) -> &Arena {
+        AnyCast::arena(self)
+    }
+
+    fn arena_mut(&mut self) -> &mut Arena {
+        AnyCast::arena_mut(self)
+    }
+}
