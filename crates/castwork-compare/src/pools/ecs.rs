@@ -29,12 +29,14 @@ macro_rules! spawn_kind {
 
 pub struct Hecs(hecs::World);
 
-impl tick::World for Hecs {
-    type Id = hecs::Entity;
-
+impl tick::Whole for Hecs {
     fn new(_: usize) -> Self {
         Self(hecs::World::new())
     }
+}
+
+impl tick::World for Hecs {
+    type Id = hecs::Entity;
 
     #[inline]
     fn spawn(&mut self, kind: usize, body: Body, quarry: u32) -> Self::Id {
@@ -118,9 +120,7 @@ pub struct Bevy {
     chase: SystemState<(Chasers, Query<'static, 'static, Of<Body>>)>,
 }
 
-impl tick::World for Bevy {
-    type Id = Entity;
-
+impl tick::Whole for Bevy {
     fn new(_: usize) -> Self {
         let mut world = World::new();
         Self {
@@ -130,6 +130,10 @@ impl tick::World for Bevy {
             world,
         }
     }
+}
+
+impl tick::World for Bevy {
+    type Id = Entity;
 
     #[inline]
     fn spawn(&mut self, kind: usize, body: Body, quarry: u32) -> Entity {
@@ -165,7 +169,7 @@ impl single::Store for Bevy {
     type Id = Entity;
 
     fn new(capacity: usize) -> Self {
-        tick::World::new(capacity)
+        tick::Whole::new(capacity)
     }
 
     #[inline]

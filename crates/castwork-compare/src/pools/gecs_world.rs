@@ -44,12 +44,14 @@ mod many {
         };
     }
 
-    impl tick::World for EcsWorld {
-        type Id = Id;
-
+    impl tick::Whole for EcsWorld {
         fn new(n: usize) -> Self {
             Self::with_capacity(n, n, n, n, n, n, n, n)
         }
+    }
+
+    impl tick::World for EcsWorld {
+        type Id = Id;
 
         #[inline]
         fn spawn(&mut self, kind: usize, body: Body, quarry: u32) -> Id {

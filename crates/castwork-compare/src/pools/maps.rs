@@ -18,7 +18,7 @@ pub trait Maps: 'static {
 }
 
 macro_rules! maps {
-    ($Family:ident, $($Map:ident)::+<$($Params:ty)?>, $Key:ty, $dangling:expr, |$map:ident| $values:expr) => {
+    ($Family:ident, $($Map:ident)::+$(<$Params:ty>)?, $Key:ty, $dangling:expr, |$map:ident| $values:expr) => {
         pub struct $Family;
 
         impl Maps for $Family {
@@ -63,20 +63,22 @@ maps!(Slots, slotmap::SlotMap<DefaultKey>, DefaultKey, DefaultKey::default(), |m
 maps!(Dense, slotmap::DenseSlotMap<DefaultKey>, DefaultKey, DefaultKey::default(), |map| {
     map.values_as_mut_slice().iter_mut()
 });
-maps!(Thunder, thunderdome::Arena, Index, Index::DANGLING, |map| map
-    .iter_mut()
-    .map(|entry| entry.1));
+maps!(Thunder, thunderdome::Arena, Index, Index::DANGLING, |map| {
+    map.iter_mut().map(|(_, value)| value)
+});
 
 type Id<M> = (u32, <M as Maps>::Key);
 
 pub struct Many<M: Maps>([M::Map<(Body, Mind<Id<M>>)>; KINDS]);
 
-impl<M: Maps> tick::World for Many<M> {
-    type Id = Id<M>;
-
+impl<M: Maps> tick::Whole for Many<M> {
     fn new(capacity: usize) -> Self {
         Self(std::array::from_fn(|_| M::new(capacity)))
     }
+}
+
+impl<M: Maps> tick::World for Many<M> {
+    type Id = Id<M>;
 
     #[inline]
     fn spawn(&mut self, kind: usize, body: Body, quarry: u32) -> Self::Id {

@@ -25,12 +25,21 @@ macro_rules! many {
             $($pool: $Kind [tick::capacity($size)] { target: Handle<Actor>, quarry: u32, distance: f32 })*
         }
 
-        impl tick::World for Cast {
+        impl tick::Owner for Cast {
             type Id = Handle<Actor>;
+            type World<'a> = View<'a>;
 
             fn new(_: usize) -> Self {
                 Cast::new()
             }
+
+            fn with<R>(&mut self, work: impl FnOnce(&mut View<'_>) -> R) -> R {
+                work(&mut self.view())
+            }
+        }
+
+        impl tick::World for View<'_> {
+            type Id = Handle<Actor>;
 
             #[inline]
             fn spawn(&mut self, kind: usize, body: Body, quarry: u32) -> Self::Id {
@@ -48,13 +57,11 @@ macro_rules! many {
             }
 
             fn advance(&mut self) {
-                let mut view = self.view();
-                $(view.$pool.bodies_mut().for_each(|(_, body)| body.advance());)*
+                $(self.$pool.bodies_mut().for_each(|(_, body)| body.advance());)*
             }
 
             fn chase(&mut self, roster: &[Self::Id]) {
-                let mut view = self.view();
-                $(view.each::<$Chaser>(|me, rest| match rest.body(me.target) {
+                $(self.each::<$Chaser>(|me, rest| match rest.body(me.target) {
                     Some(target) => me.distance = target.x - me.body.x,
                     None => me.target = roster[me.quarry as usize],
                 });)*

@@ -30,10 +30,10 @@ pub fn chase<Id: Copy>(mind: &mut Mind<Id>, own: &Body, target: Option<&Body>, r
     }
 }
 
-pub trait World: 'static {
+/// A game's actors, as its rules see them.
+pub trait World {
     type Id: Copy + 'static;
 
-    fn new(capacity: usize) -> Self;
     /// Adds an actor with no target yet.
     fn spawn(&mut self, kind: usize, body: Body, quarry: u32) -> Self::Id;
     fn despawn(&mut self, id: Self::Id);
@@ -43,17 +43,24 @@ pub trait World: 'static {
     fn read(&mut self, id: Self::Id) -> (Body, f32);
 }
 
-fn contender<W: World>(name: &'static str, size: usize) -> Contender<'static> {
-    let mut rng = fastrand::Rng::with_seed(1);
-    let per_kind = size / KINDS;
-    let quarries: Vec<_> =
-        (0..size).map(|_| rng.usize(CHASING_KINDS * per_kind..size) as u32).collect();
+/// An actor to replace: its place in the roster, its kind and its quarry.
+type Victim = (u32, u32, u32);
 
-    // Fill every pool, then kill a random 30%. The survivors make the roster, kind by kind.
-    let mut world = W::new(capacity(size));
+fn tick<W: World>(world: &mut W, roster: &mut [W::Id], victims: &[Victim]) {
+    world.advance();
+    world.chase(roster);
+    victims.iter().for_each(|&(index, ..)| world.despawn(roster[index as usize]));
+    for &(index, kind, quarry) in victims {
+        roster[index as usize] = world.spawn(kind as usize, Body::new(index as usize), quarry);
+    }
+}
+
+/// Fills every pool, then kills a random 30%. The survivors make the roster, kind by kind.
+fn populate<W: World>(world: &mut W, quarries: &[u32]) -> Vec<W::Id> {
+    let (mut rng, size) = (fastrand::Rng::with_seed(4), quarries.len());
     let (mut roster, mut doomed) = (Vec::new(), Vec::new());
     for kind in 0..KINDS {
-        let mut survives: Vec<_> = (0..capacity(size)).map(|slot| slot < per_kind).collect();
+        let mut survives: Vec<_> = (0..capacity(size)).map(|slot| slot < size / KINDS).collect();
         rng.shuffle(&mut survives);
         for survives in survives {
             let index = roster.len().min(size - 1);
@@ -63,6 +70,44 @@ fn contender<W: World>(name: &'static str, size: usize) -> Contender<'static> {
     }
     rng.shuffle(&mut doomed);
     doomed.into_iter().for_each(|id| world.despawn(id));
+    roster
+}
+
+/// What owns a `World`: the world itself for a peer, and for castwork the cast behind the view.
+pub trait Owner: 'static {
+    type Id: Copy + 'static;
+    type World<'a>: World<Id = Self::Id>;
+
+    fn new(capacity: usize) -> Self;
+    fn with<R>(&mut self, work: impl FnOnce(&mut Self::World<'_>) -> R) -> R;
+}
+
+/// A world that needs no view.
+pub trait Whole: World + 'static {
+    fn new(capacity: usize) -> Self;
+}
+
+impl<W: Whole> Owner for W {
+    type Id = W::Id;
+    type World<'a> = W;
+
+    fn new(capacity: usize) -> Self {
+        W::new(capacity)
+    }
+
+    fn with<R>(&mut self, work: impl FnOnce(&mut W) -> R) -> R {
+        work(self)
+    }
+}
+
+fn contender<O: Owner>(name: &'static str, size: usize) -> Contender<'static> {
+    let mut rng = fastrand::Rng::with_seed(1);
+    let per_kind = size / KINDS;
+    let quarries: Vec<_> =
+        (0..size).map(|_| rng.usize(CHASING_KINDS * per_kind..size) as u32).collect();
+
+    let mut owner = O::new(capacity(size));
+    let roster = owner.with(|world| populate(world, &quarries));
 
     let victims: Vec<Vec<_>> = (0..200)
         .map(|_| {
@@ -76,25 +121,19 @@ fn contender<W: World>(name: &'static str, size: usize) -> Contender<'static> {
         })
         .collect();
 
-    let tick = move |(world, roster, tick): &mut (W, Vec<W::Id>, usize)| {
-        world.advance();
-        world.chase(roster);
-        *tick += 1;
-        let victims = &victims[*tick % victims.len()];
-        victims.iter().for_each(|&(index, ..)| world.despawn(roster[index as usize]));
-        for &(index, kind, quarry) in victims {
-            roster[index as usize] = world.spawn(kind as usize, Body::new(index as usize), quarry);
-        }
+    let run = move |(owner, roster, ticks): &mut (O, Vec<O::Id>, usize)| {
+        *ticks += 1;
+        owner.with(|world| tick(world, roster, &victims[*ticks % victims.len()]));
     };
-    Contender::new(name, (world, roster, 0), tick, |(world, roster, _)| {
-        let actors = roster.iter().map(|&id| world.read(id));
+    Contender::new(name, (owner, roster, 0), run, |(owner, roster, _)| {
+        let actors = roster.iter().map(|&id| owner.with(|world| world.read(id)));
         actors.fold(0u64, |sum, (body, distance)| {
             sum.rotate_left(1) ^ body.digest() ^ u64::from(distance.to_bits())
         })
     })
 }
 
-pub fn run<Ours: World>(bench: &Bench, size: usize) {
+pub fn run<Ours: Owner>(bench: &Bench, size: usize) {
     bench.compare("tick", size, || {
         vec![
             contender::<Ours>("castwork", size),

@@ -18,6 +18,7 @@ use crate::block::{Block, Marks};
 use crate::cast::CastLayout;
 use crate::history::Recorder;
 use crate::pool::{Counters, PoolLayout, RawMut, RawRef};
+use crate::{Handle, Plain};
 use alloc::{boxed::Box, vec};
 use core::fmt;
 use directory::Directory;
@@ -97,9 +98,21 @@ impl Arena {
         RawMut::new(layout, bytes, &self.block.marks, &mut self.counters[index])
     }
 
-    #[inline]
-    pub(crate) fn globals(&self) -> &[u8] {
-        &self.block.chunks.bytes()[..self.layout.schema.globals.size]
+    #[inline(always)]
+    pub(crate) fn body_at<T>(&self, layout: &PoolLayout, handle: Handle<T>) -> Option<usize> {
+        layout.body_at(self.block.chunks.bytes(), handle)
+    }
+
+    /// The globals or a body, by its offset.
+    #[inline(always)]
+    pub(crate) fn value<T: Plain>(&self, at: usize) -> &T {
+        bytemuck::from_bytes(&self.block.chunks.bytes()[at..at + size_of::<T>()])
+    }
+
+    #[inline(always)]
+    pub(crate) fn value_mut<T: Plain>(&mut self, at: usize) -> &mut T {
+        self.block.marks.marker(at + size_of::<T>()).mark(at, size_of::<T>());
+        bytemuck::from_bytes_mut(&mut self.block.chunks.bytes_mut()[at..at + size_of::<T>()])
     }
 
     #[inline]

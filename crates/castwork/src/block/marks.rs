@@ -3,7 +3,7 @@
 use super::CHUNK;
 use alloc::boxed::Box;
 use core::ops::Range;
-use core::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use core::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 
 /// Entries in a word. Each has a bit in the low half for the history, and one in the high half
 /// for the checksum, so that one operation marks a change for both.
@@ -30,6 +30,9 @@ pub struct Marks {
     regions: Box<[AtomicU32]>,
     /// Like `chunks`, but never cleared. A chunk that is not in it is all zeroes.
     ever: Box<[AtomicU32]>,
+    /// For each chunk, true only if it is marked for both readers. Nearly every write finds its
+    /// chunk marked already, and a byte is the cheapest thing to test.
+    known: Box<[AtomicBool]>,
 }
 
 impl Marks {
@@ -40,37 +43,27 @@ impl Marks {
             groups: level(FAN.pow(2)),
             regions: level(FAN.pow(3)),
             ever: level(FAN),
+            known: bytemuck::zeroed_slice_box(chunk_count),
         }
     }
 
     pub(crate) fn bytes(&self) -> usize {
-        4 * (self.chunks.len() + self.groups.len() + self.regions.len() + self.ever.len())
+        let words = self.chunks.len() + self.groups.len() + self.regions.len() + self.ever.len();
+        4 * words + self.known.len()
     }
 
-    /// Marks one item of a column. Columns start on a multiple of 64 bytes.
+    /// For marking items that lie before `end`. Given a constant, it needs no bounds checks.
     #[inline(always)]
-    pub(crate) fn mark_item(&self, start: usize, size: usize) {
-        if size == 0 {
-            return;
-        }
-        let never_straddles = size <= 64 && size.is_power_of_two();
-        let marked = self.is_marked(start / CHUNK)
-            && (never_straddles || size <= CHUNK && self.is_marked((start + size - 1) / CHUNK));
-        if !marked {
-            self.mark_rarely(start, size);
-        }
-    }
-
-    #[inline(always)]
-    fn is_marked(&self, chunk: usize) -> bool {
-        let unmarked = |word: &AtomicU32| !word.load(Relaxed) & BOTH << (chunk % FAN);
-        self.chunks.get(chunk / FAN).is_some_and(|word| unmarked(word) == 0)
+    pub(crate) fn marker(&self, end: usize) -> Marker<'_> {
+        Marker { known: &self.known[..end.div_ceil(CHUNK)], marks: self }
     }
 
     #[cold]
     #[inline(never)]
-    fn mark_rarely(&self, start: usize, size: usize) {
+    fn mark_and_remember(&self, start: usize, size: usize) {
         self.mark(start..start + size);
+        self.known[start / CHUNK].store(true, Relaxed);
+        self.known[(start + size - 1) / CHUNK].store(true, Relaxed);
     }
 
     /// Marks every chunk that holds one of these bytes.
@@ -128,7 +121,10 @@ impl Marks {
         for region in 0..self.regions.len() {
             for group in take(&self.regions, region) {
                 for word in take(&self.groups, group) {
-                    take(&self.chunks, word).for_each(&mut visit);
+                    for chunk in take(&self.chunks, word) {
+                        self.known[chunk].store(false, Relaxed);
+                        visit(chunk);
+                    }
                 }
             }
         }
@@ -137,6 +133,39 @@ impl Marks {
     /// The chunks that may hold anything but zeroes.
     pub(crate) fn ever_marked(&self) -> impl Iterator<Item = usize> {
         self.ever.iter().enumerate().flat_map(|(index, word)| entries(index, word.load(Relaxed)))
+    }
+}
+
+/// The quick way to mark single items.
+#[derive(Clone, Copy)]
+pub(crate) struct Marker<'a> {
+    known: &'a [AtomicBool],
+    pub marks: &'a Marks,
+}
+
+impl Marker<'_> {
+    /// Marks one item of a column. Columns start on a multiple of 64 bytes.
+    #[inline(always)]
+    pub fn mark(self, start: usize, size: usize) {
+        let never_straddles = size <= 64 && size.is_power_of_two();
+        if !never_straddles {
+            self.mark_span(start..start + size);
+        } else if !self.knows(start) {
+            self.marks.mark_and_remember(start, size);
+        }
+    }
+
+    /// Marks any bytes, quickly if they are no more than a chunk.
+    #[inline(always)]
+    pub fn mark_span(self, Range { start, end }: Range<usize>) {
+        if start != end && !(end - start <= CHUNK && self.knows(start) && self.knows(end - 1)) {
+            self.marks.mark_and_remember(start, end - start);
+        }
+    }
+
+    #[inline(always)]
+    fn knows(self, byte: usize) -> bool {
+        self.known.get(byte / CHUNK).is_some_and(|known| known.load(Relaxed))
     }
 }
 

@@ -4,7 +4,7 @@ mod checksum;
 mod marks;
 
 pub use checksum::CHECKSUM_VERSION;
-pub(crate) use marks::{Marks, Reader};
+pub(crate) use marks::{Marker, Marks, Reader};
 
 use alloc::boxed::Box;
 use core::ops::Range;
@@ -95,9 +95,10 @@ impl Block {
     /// Takes on the bytes of a block of the same size.
     pub fn copy_from(&mut self, source: &Self) {
         let (from, to) = (source.chunks.all(), self.chunks.all_mut());
-        source.marks.ever_marked().for_each(|index| self.marks.mark_item(index * CHUNK, 1));
+        let mark = |index| self.marks.mark(index * CHUNK..(index + 1) * CHUNK);
+        source.marks.ever_marked().for_each(mark);
         for index in self.marks.ever_marked() {
-            self.marks.mark_item(index * CHUNK, 1);
+            mark(index);
             to[index] = from[index];
         }
     }

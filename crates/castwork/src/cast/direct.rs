@@ -7,7 +7,7 @@ use crate::{Actor, Arena, Handle, Plain, PoolMut, PoolRef, Stats};
 pub fn new<C: AnyCast>() -> Arena {
     let mut arena = Arena::with_layout(C::LAYOUT, C::LAYOUT.bytes);
     // In place, since the globals may be larger than the stack.
-    bytemuck::from_bytes_mut::<C::Globals>(arena.globals_mut()).write_defaults();
+    arena.value_mut::<C::Globals>(0).write_defaults();
     arena
 }
 
@@ -38,23 +38,31 @@ pub fn get_mut<K: ActorKind>(cast: &mut K::Cast, handle: Handle<K>) -> Option<&m
 
 #[inline(always)]
 pub fn body<C: AnyCast, T: Target<C>>(cast: &C, handle: Handle<T>) -> Option<&C::Body> {
-    raw(cast, T::index(handle)?).body_of(handle.retype())
+    let at = cast.arena().body_at(&C::LAYOUT.pools[T::index(handle)?], handle)?;
+    Some(cast.arena().value(at))
 }
 
 #[inline(always)]
 pub fn body_mut<C: AnyCast, T: Target<C>>(cast: &mut C, handle: Handle<T>) -> Option<&mut C::Body> {
-    raw_mut(cast, T::index(handle)?).into_body(handle.retype())
+    let at = cast.arena().body_at(&C::LAYOUT.pools[T::index(handle)?], handle)?;
+    Some(cast.arena_mut().value_mut(at))
 }
 
 #[inline(always)]
 pub fn kind_of<C: AnyCast, T: Target<C>>(cast: &C, handle: Handle<T>) -> Option<C::Kind> {
     let index = T::index(handle)?;
-    raw(cast, index).slot_of(handle).map(|_| C::KINDS[index])
+    cast.arena().body_at(&C::LAYOUT.pools[index], handle).map(|_| C::KINDS[index])
 }
 
 #[inline(always)]
 pub fn despawn<C: AnyCast, T: Target<C>>(cast: &mut C, handle: Handle<T>) -> bool {
-    T::index(handle).is_some_and(|index| T::despawn(&mut raw_mut(cast, index), handle))
+    T::despawn(cast, handle)
+}
+
+/// One arm of `despawn_at`, kept out of line so that a cast of many kinds stays small.
+#[inline(never)]
+pub fn despawn_as<K: ActorKind>(cast: &mut K::Cast, handle: Handle<Actor>) -> bool {
+    despawn(cast, handle.retype::<K>())
 }
 
 #[inline]
@@ -76,12 +84,12 @@ pub(super) fn bodies_in<'a, C: AnyCast>(
 
 #[inline]
 pub fn globals<C: AnyCast>(cast: &C) -> &C::Globals {
-    bytemuck::from_bytes(cast.arena().globals())
+    cast.arena().value(0)
 }
 
 #[inline]
 pub fn globals_mut<C: AnyCast>(cast: &mut C) -> &mut C::Globals {
-    bytemuck::from_bytes_mut(cast.arena_mut().globals_mut())
+    cast.arena_mut().value_mut(0)
 }
 
 pub fn stats<const N: usize>(arena: &Arena) -> [Stats; N] {

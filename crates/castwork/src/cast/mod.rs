@@ -50,6 +50,13 @@ pub trait AnyCast: Clone + Default + Send + Sync + 'static {
     #[doc(hidden)]
     fn pool_in_mut<'v, 'a: 'v>(view: &'v mut Self::View<'a>, index: usize) -> &'v mut RawMut<'a>;
 
+    /// Despawns an actor of `KINDS[index]`.
+    #[doc(hidden)]
+    fn despawn_at(&mut self, index: usize, handle: Handle<Actor>) -> bool;
+
+    #[doc(hidden)]
+    fn despawn_in(view: &mut Self::View<'_>, index: usize, handle: Handle<Actor>) -> bool;
+
     /// Runs `change`, then discards whatever it did. See [`Arena::attempt`].
     #[inline]
     fn attempt<R>(&mut self, change: impl FnOnce(&mut Self) -> R) -> Result<R, HistoryError> {
@@ -118,7 +125,10 @@ pub trait Target<C: AnyCast>: Sized {
     ) -> Option<&'v mut RawMut<'a>>;
 
     #[doc(hidden)]
-    fn despawn(pool: &mut RawMut<'_>, handle: Handle<Self>) -> bool;
+    fn despawn(cast: &mut C, handle: Handle<Self>) -> bool;
+
+    #[doc(hidden)]
+    fn despawn_in(view: &mut C::View<'_>, handle: Handle<Self>) -> bool;
 }
 
 impl<K: ActorKind> Target<K::Cast> for K {
@@ -141,8 +151,13 @@ impl<K: ActorKind> Target<K::Cast> for K {
     }
 
     #[inline(always)]
-    fn despawn(pool: &mut RawMut<'_>, handle: Handle<K>) -> bool {
-        pool.despawn_sized(handle.retype(), K::LAYOUT.sizes)
+    fn despawn(cast: &mut K::Cast, handle: Handle<K>) -> bool {
+        direct::pool_mut::<K>(cast).despawn(handle)
+    }
+
+    #[inline(always)]
+    fn despawn_in(view: &mut ViewOf<'_, K>, handle: Handle<K>) -> bool {
+        K::pool_mut(view).despawn(handle)
     }
 }
 
@@ -166,7 +181,12 @@ impl<C: AnyCast> Target<C> for Actor {
     }
 
     #[inline(always)]
-    fn despawn(pool: &mut RawMut<'_>, handle: Handle<Actor>) -> bool {
-        pool.despawn(handle)
+    fn despawn(cast: &mut C, handle: Handle<Actor>) -> bool {
+        <Self as Target<C>>::index(handle).is_some_and(|index| cast.despawn_at(index, handle))
+    }
+
+    #[inline(always)]
+    fn despawn_in(view: &mut C::View<'_>, handle: Handle<Actor>) -> bool {
+        <Self as Target<C>>::index(handle).is_some_and(|index| C::despawn_in(view, index, handle))
     }
 }

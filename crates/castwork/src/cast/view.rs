@@ -2,7 +2,7 @@
 
 use super::{ActorKind, AnyCast, BodyOf, Target, direct};
 use crate::arena::Parts;
-use crate::block::Marks;
+use crate::block::Marker;
 use crate::pool::RawMut;
 use crate::{Actor, Handle, Plain, PoolMut, Spare};
 use core::mem::take;
@@ -11,7 +11,7 @@ use core::ops::{Deref, DerefMut};
 /// A cast's globals, as the `globals` field of its view. They count as changed only when written.
 pub struct Globals<'a, G> {
     value: &'a mut G,
-    marks: &'a Marks,
+    marks: Marker<'a>,
 }
 
 impl<G> Deref for Globals<'_, G> {
@@ -26,7 +26,7 @@ impl<G> Deref for Globals<'_, G> {
 impl<G> DerefMut for Globals<'_, G> {
     #[inline(always)]
     fn deref_mut(&mut self) -> &mut G {
-        self.marks.mark(0..size_of::<G>());
+        self.marks.mark(0, size_of::<G>());
         self.value
     }
 }
@@ -50,10 +50,13 @@ impl<'a> Splitter<'a> {
     #[inline(always)]
     pub fn globals<C: AnyCast>(&mut self) -> Globals<'a, C::Globals> {
         let bytes = &mut self.split(C::LAYOUT.pools[0].start)[..size_of::<C::Globals>()];
-        Globals { value: bytemuck::from_bytes_mut(bytes), marks: self.0.marks }
+        Globals {
+            value: bytemuck::from_bytes_mut(bytes),
+            marks: self.0.marks.marker(size_of::<C::Globals>()),
+        }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn pool<K: ActorKind>(&mut self) -> PoolMut<'a, K, BodyOf<K>> {
         let bytes = self.split(K::LAYOUT.bytes());
         let counters = self.0.counters.split_off_first_mut().expect("each pool has counters");
@@ -100,7 +103,16 @@ pub fn kind_of<C: AnyCast, T: Target<C>>(view: &C::View<'_>, handle: Handle<T>) 
 
 #[inline(always)]
 pub fn despawn<C: AnyCast, T: Target<C>>(view: &mut C::View<'_>, handle: Handle<T>) -> bool {
-    T::pool_in_mut(view, handle).is_some_and(|pool| T::despawn(pool, handle))
+    T::despawn_in(view, handle)
+}
+
+/// One arm of `despawn_in`, kept out of line so that a cast of many kinds stays small.
+#[inline(never)]
+pub fn despawn_as<K: ActorKind>(
+    pool: &mut PoolMut<'_, K, BodyOf<K>>,
+    handle: Handle<Actor>,
+) -> bool {
+    pool.despawn(handle.retype())
 }
 
 #[inline]

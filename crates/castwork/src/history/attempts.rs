@@ -39,15 +39,15 @@ impl Attempts {
     /// with the state intact, if there is no room for what must be set aside.
     #[inline]
     pub fn begin(&mut self, pages: &mut Pages, block: &Block) -> Option<usize> {
-        let (owner, chunks) = (self.depth + 1, block.chunks.all());
+        let owner = self.depth + 1;
         let mut fits = true;
-        block.marks.drain(Reader::History, |index| {
+        pages.take_marked(block, |pages, index| {
             if self.owners[index] == owner {
-                pages.overwrite(index, &chunks[index]);
+                pages.overwrite(index, block);
             } else if self.aside.len() < self.max_aside {
                 self.aside.push(SetAside {
                     chunk: index as u32,
-                    page: pages.replace(index, &chunks[index]),
+                    page: pages.replace(index, block),
                     owner: core::mem::replace(&mut self.owners[index], owner),
                 });
             } else {

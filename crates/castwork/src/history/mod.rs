@@ -133,8 +133,8 @@ impl Recorder {
         let timeline = Timeline::new(max_steps, max_edits)?;
         let attempts = Attempts::new(chunks.len(), max_aside)?;
 
-        block.marks.drain(Reader::History, |_| {});
-        block.marks.ever_marked().for_each(|index| pages.overwrite(index, &chunks[index]));
+        block.marks.ever_marked().for_each(|index| block.marks.mark_for(Reader::History, index));
+        pages.take_marked(block, |pages, index| pages.overwrite(index, block));
         Some(Self {
             id: NEXT_ID.fetch_add(1, Relaxed),
             bound: history.bound,

@@ -21,6 +21,28 @@ pub(super) struct Pages {
     freed: Vec<Page>,
     /// This page and the later ones have never been used.
     fresh: Page,
+    /// Copies that are still to be made.
+    pending: Run,
+}
+
+/// Consecutive chunks with consecutive pages. One long copy is far quicker than many short ones.
+#[derive(Clone, Copy, Default)]
+struct Run {
+    chunk: usize,
+    page: usize,
+    len: usize,
+}
+
+impl Run {
+    /// Adds a chunk, or starts again from it and gives the run that it does not continue.
+    #[inline]
+    fn extend(&mut self, chunk: usize, page: Page) -> Option<Self> {
+        if (self.chunk + self.len, self.page + self.len) == (chunk, page as usize) {
+            self.len += 1;
+            return None;
+        }
+        Some(core::mem::replace(self, Self { chunk, page: page as usize, len: 1 }))
+    }
 }
 
 impl Pages {
@@ -33,7 +55,13 @@ impl Pages {
         let mut freed = Vec::new();
         freed.try_reserve_exact(count).ok()?;
         let shadow = bytemuck::zeroed_slice_box(chunk_count);
-        Some(Self { pages: Chunks::zeroed(count)?, shadow, freed, fresh: ZEROES + 1 })
+        Some(Self {
+            pages: Chunks::zeroed(count)?,
+            shadow,
+            freed,
+            fresh: ZEROES + 1,
+            pending: Run::default(),
+        })
     }
 
     pub fn bytes(&self) -> usize {
@@ -45,22 +73,40 @@ impl Pages {
         &self.pages.all()[self.shadow[index] as usize]
     }
 
+    /// Clears the history's marks, and visits their chunks. Only `visit` may shadow chunks.
+    #[inline]
+    pub fn take_marked(&mut self, block: &Block, mut visit: impl FnMut(&mut Self, usize)) {
+        block.marks.drain(Reader::History, |index| visit(self, index));
+        let run = core::mem::take(&mut self.pending);
+        self.copy_in(run, block);
+    }
+
     /// Shadows a chunk with a new page. The caller keeps the old one, and frees it in time.
     #[inline]
-    pub fn replace(&mut self, index: usize, chunk: &Chunk) -> Page {
+    pub fn replace(&mut self, index: usize, block: &Block) -> Page {
         let page = self.freed.pop().unwrap_or_else(|| {
             self.fresh += 1;
             self.fresh - 1
         });
-        self.pages.all_mut()[page as usize] = *chunk;
+        if let Some(run) = self.pending.extend(index, page) {
+            self.copy_in(run, block);
+        }
         self.swap(index, page)
+    }
+
+    #[inline]
+    fn copy_in(&mut self, Run { chunk, page, len }: Run, block: &Block) {
+        if len > 0 {
+            self.pages.all_mut()[page..page + len]
+                .copy_from_slice(&block.chunks.all()[chunk..chunk + len]);
+        }
     }
 
     /// Shadows a chunk, forgetting what it held.
     #[inline]
-    pub fn overwrite(&mut self, index: usize, chunk: &Chunk) {
+    pub fn overwrite(&mut self, index: usize, block: &Block) {
         self.free(self.shadow[index]);
-        self.replace(index, chunk);
+        self.replace(index, block);
     }
 
     /// Makes `page` a chunk's shadow and gives the one that was.
@@ -79,9 +125,14 @@ impl Pages {
     /// Copies the shadow over every marked chunk.
     pub fn revert(&self, block: &mut Block) {
         let chunks = block.chunks.all_mut();
+        let mut copy_out = |Run { chunk, page, len }| {
+            chunks[chunk..chunk + len].copy_from_slice(&self.pages.all()[page..page + len]);
+        };
+        let mut run = Run::default();
         block.marks.drain(Reader::History, |index| {
-            chunks[index] = *self.shadow(index);
+            run.extend(index, self.shadow[index]).filter(|run| run.len > 0).map(&mut copy_out);
             block.marks.mark_for(Reader::Checksum, index);
         });
+        copy_out(run);
     }
 }

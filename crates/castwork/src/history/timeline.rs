@@ -87,16 +87,15 @@ impl Timeline {
     pub fn commit(&mut self, pages: &mut Pages, block: &Block) {
         self.drop_redo(pages);
         let mut fits = self.steps.len() < self.max_steps || self.drop_oldest(pages);
-        let chunks = block.chunks.all();
-        block.marks.drain(Reader::History, |index| {
+        pages.take_marked(block, |pages, index| {
             while fits && self.edits.len() == self.max_edits {
                 fits = self.drop_oldest(pages);
             }
             if fits {
-                let page = pages.replace(index, &chunks[index]);
+                let page = pages.replace(index, block);
                 self.edits.push_back(Edit { chunk: index as u32, page });
             } else {
-                pages.overwrite(index, &chunks[index]);
+                pages.overwrite(index, block);
             }
         });
         self.newest += 1;
@@ -107,7 +106,7 @@ impl Timeline {
             self.edits_done += edits;
         } else {
             // This step alone is past the bound, so the history starts again from its end.
-            self.edits.drain(..).for_each(|edit| pages.free(edit.page));
+            self.edits.drain(..).rev().for_each(|edit| pages.free(edit.page));
             self.oldest = self.newest;
         }
     }
@@ -139,15 +138,16 @@ impl Timeline {
         while self.drop_oldest(pages) {}
     }
 
+    // Pages are freed last first, so that they are taken again in order and copies stay long.
     fn drop_redo(&mut self, pages: &mut Pages) {
         self.steps.truncate(self.steps_done);
-        self.edits.drain(self.edits_done..).for_each(|edit| pages.free(edit.page));
+        self.edits.drain(self.edits_done..).rev().for_each(|edit| pages.free(edit.page));
     }
 
     /// False if there was no step to drop. There must be nothing to redo.
     fn drop_oldest(&mut self, pages: &mut Pages) -> bool {
         let Some(step) = self.steps.pop_front() else { return false };
-        self.edits.drain(..step.edits).for_each(|edit| pages.free(edit.page));
+        self.edits.drain(..step.edits).rev().for_each(|edit| pages.free(edit.page));
         self.oldest = step.serial;
         self.steps_done -= 1;
         self.edits_done -= step.edits;

@@ -217,6 +217,28 @@ macro_rules! __cast {
                         $(Kind::$Kind => $crate::__private::view::raw_mut(&mut view.$pool),)+
                     }
                 }
+
+                #[inline]
+                fn despawn_at(
+                    &mut self,
+                    index: ::core::primitive::usize,
+                    handle: $crate::Handle<$crate::Actor>,
+                ) -> ::core::primitive::bool {
+                    match Kind::ALL[index] {
+                        $(Kind::$Kind => $crate::__private::direct::despawn_as::<$Kind>(self, handle),)+
+                    }
+                }
+
+                #[inline]
+                fn despawn_in(
+                    view: &mut View<'_>,
+                    index: ::core::primitive::usize,
+                    handle: $crate::Handle<$crate::Actor>,
+                ) -> ::core::primitive::bool {
+                    match Kind::ALL[index] {
+                        $(Kind::$Kind => $crate::__private::view::despawn_as(&mut view.$pool, handle),)+
+                    }
+                }
             }
         };
 

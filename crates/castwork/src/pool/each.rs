@@ -6,6 +6,7 @@
 use super::raw::NOT_LENT;
 use super::{PoolMut, Sizes};
 use crate::{Handle, Plain, bits};
+use bytemuck::bytes_of;
 use core::marker::PhantomData;
 use core::ops::{Deref, DerefMut};
 
@@ -105,32 +106,31 @@ pub fn each<'a, W, T: Plain, B: Plain>(
         while let Some(bit) = bits::take_lowest(&mut waiting) {
             let slot = word * 64 + bit;
             let raw = &mut pool(pass.world).raw;
-            // A branch rather than a mask, so that the next slot does not wait for these loads.
-            if (raw.live.items[word] & !raw.newborn[word]) >> bit & 1 == 0 {
-                continue;
-            }
             raw.lent = slot;
             let source = raw.as_ref();
-            let mut me = Me {
-                body: *source.body(slot),
-                record: *source.record(slot),
-                handle: source.handle(slot),
-                record_changed: false,
-                despawned: false,
-            };
+            let body = *source.body(slot);
+            let (record, handle) = (*source.record(slot), source.handle(slot));
+            let mut me = Me { body, record, handle, record_changed: false, despawned: false };
+            raw.released = false;
 
             visit(&mut me, pass.world);
 
             let raw = &mut pool(pass.world).raw;
-            if raw.lent != slot {
-                // It was despawned through `rest`.
-            } else if me.despawned {
-                raw.release(slot, Sizes::of::<T, B>());
-            } else {
-                *raw.bodies.value_mut(slot, raw.marks) = me.body;
-                if me.record_changed {
-                    *raw.records.value_mut(slot, raw.marks) = me.record;
+            if raw.released {
+                waiting &= raw.live.items[word] & !raw.newborn[word];
+                if raw.lent != slot {
+                    continue;
                 }
+            }
+            if me.despawned {
+                raw.release(slot, Sizes::of::<T, B>());
+                continue;
+            }
+            if bytes_of(&me.body) != bytes_of(&body) {
+                *raw.bodies.value_mut(slot, raw.marks) = me.body;
+            }
+            if me.record_changed {
+                *raw.records.value_mut(slot, raw.marks) = me.record;
             }
         }
     }

@@ -1,13 +1,14 @@
 //! Walking a pool's live slots, over any choice of columns.
 
-use super::raw::{Column, RawRef};
-use crate::bits::take_lowest;
-use crate::block::Marks;
+use super::raw::{Column, RawMut, RawRef};
+use crate::bits::{ones, take_lowest};
+use crate::block::CHUNK;
 use crate::{Handle, Plain};
 use alloc::boxed::Box;
 use core::iter::FusedIterator;
 use core::marker::PhantomData;
 use core::mem::take;
+use core::ops::Range;
 
 /// The actors of a pool, in order of slot.
 ///
@@ -17,6 +18,8 @@ pub struct Iter<'a, T, C> {
     words: Words<'a>,
     /// The live slots of the current word that are still to come.
     bits: u64,
+    /// How many slots from `position` on are live and not in `bits`.
+    run: usize,
     /// The slot that `columns` now start at.
     position: usize,
     columns: C,
@@ -50,6 +53,17 @@ impl Words<'_> {
         }
     }
 
+    /// Passes over the full words that come next, and counts their slots.
+    #[inline(always)]
+    fn skip_full(&mut self) -> usize {
+        let first = self.next_slot;
+        let is_full = |word| self.live.get(word) == Some(&!0) && word != self.lent / 64;
+        while is_full(self.next_slot / 64) {
+            self.next_slot += 64;
+        }
+        self.next_slot - first
+    }
+
     #[inline(always)]
     fn first_slot(&self) -> usize {
         self.next_slot.wrapping_sub(64)
@@ -64,6 +78,44 @@ impl RawRef<'_> {
     }
 }
 
+impl RawMut<'_> {
+    /// Marks every live actor's item of a column, for a loop that may change them.
+    #[inline]
+    pub(super) fn mark_live(&self, column: &Column<'_, u8>, size: usize) {
+        let mark = |slots: Range<usize>| {
+            self.marks
+                .marks
+                .mark(column.start + slots.start * size..column.start + slots.end * size);
+        };
+        let (live, used) = (self.header.live as usize, self.header.used as usize);
+        if size == 0 || 4 * live >= 3 * used {
+            mark(0..used);
+        } else {
+            for_each_cluster(&self.live.items[..self.as_ref().words_in_use()], size, &mark);
+        }
+    }
+}
+
+/// Covers the live slots with ranges that leave out the larger gaps, which need no copying.
+fn for_each_cluster(live: &[u64], size: usize, visit: &dyn Fn(Range<usize>)) {
+    let (mut cluster, gap) = (0..0, CHUNK / size);
+    let mut add = |slots: Range<usize>| {
+        if cluster.is_empty() || slots.start > cluster.end + gap {
+            visit(core::mem::replace(&mut cluster, slots));
+        } else {
+            cluster.end = slots.end;
+        }
+    };
+    for (first, &bits) in (0..).step_by(64).zip(live).filter(|(_, bits)| **bits != 0) {
+        if gap >= 16 {
+            add(first + bits.trailing_zeros() as usize..first + 64 - bits.leading_zeros() as usize);
+        } else {
+            ones(bits).for_each(|bit| add(first + bit..first + bit + 1));
+        }
+    }
+    visit(cluster);
+}
+
 impl<'a, T, C> Iter<'a, T, C> {
     #[inline(always)]
     pub(super) fn new(
@@ -72,31 +124,61 @@ impl<'a, T, C> Iter<'a, T, C> {
         generations: &'a [u32],
         columns: C,
     ) -> Self {
-        Self { words, bits: 0, position: 0, columns, first_place, generations, kind: PhantomData }
+        Self {
+            words,
+            bits: 0,
+            run: 0,
+            position: 0,
+            columns,
+            first_place,
+            generations,
+            kind: PhantomData,
+        }
     }
 
     /// Pairs each item with its actor's handle: `(handle, item)`.
     #[inline(always)]
     pub fn with_handles(self) -> Iter<'a, T, (Handles<'a, T>, C)> {
-        let Self { words, bits, position, columns, first_place, generations, kind } = self;
+        let Self { words, bits, run, position, columns, first_place, generations, kind } = self;
         let handles = Handles {
             place: first_place + position as u32,
             generations: &generations[position..],
             kind,
         };
-        Iter { words, bits, position, columns: (handles, columns), first_place, generations, kind }
+        Iter {
+            words,
+            bits,
+            run,
+            position,
+            columns: (handles, columns),
+            first_place,
+            generations,
+            kind,
+        }
     }
 }
 
 impl<T, C: Columns> Iter<'_, T, C> {
+    /// Moves on to the next word with an actor in it, or to a run of full words.
     #[inline(always)]
-    fn next_word(&mut self) -> Option<()> {
-        self.bits = self.words.next()?;
-        self.columns.mark(self.words.first_slot(), self.bits);
+    fn refill(&mut self) -> Option<()> {
+        let bits = self.words.next()?;
+        let first = self.words.first_slot();
+        if bits & bits.wrapping_add(1) == 0 {
+            // Spawns take the lowest slot, so most actors lie in runs that need no bit tests.
+            self.columns.take_run(first - self.position, 0).for_each(drop);
+            self.position = first;
+            self.run = bits.trailing_ones() as usize;
+            if bits == !0 {
+                self.run += self.words.skip_full();
+            }
+        } else {
+            self.bits = bits;
+        }
         Some(())
     }
 
-    /// The next actor of the current word.
+    /// The next actor in `bits`.
     #[inline(always)]
     fn next_in_word(&mut self) -> Option<C::Item> {
         let slot = self.words.first_slot().wrapping_add(take_lowest(&mut self.bits)?);
@@ -111,25 +193,30 @@ impl<T, C: Columns> Iterator for Iter<'_, T, C> {
 
     #[inline(always)]
     fn next(&mut self) -> Option<C::Item> {
-        if self.bits == 0 {
-            self.next_word()?;
+        loop {
+            if self.run > 0 {
+                self.run -= 1;
+                self.position += 1;
+                return Some(self.columns.take_one(0));
+            }
+            if self.bits != 0 {
+                return self.next_in_word();
+            }
+            self.refill()?;
         }
-        self.next_in_word()
     }
 
     #[inline]
     fn fold<A, F: FnMut(A, C::Item) -> A>(mut self, mut folded: A, mut f: F) -> A {
         loop {
-            if self.bits == !0 {
-                let skip = self.words.first_slot() - self.position;
-                self.position = self.words.next_slot;
-                folded = self.columns.take_run(skip, 64).fold(folded, &mut f);
-            } else {
-                while let Some(item) = self.next_in_word() {
-                    folded = f(folded, item);
-                }
+            if self.run > 0 {
+                self.position += self.run;
+                folded = self.columns.take_run(0, take(&mut self.run)).fold(folded, &mut f);
             }
-            if self.next_word().is_none() {
+            while let Some(item) = self.next_in_word() {
+                folded = f(folded, item);
+            }
+            if self.refill().is_none() {
                 return folded;
             }
         }
@@ -141,10 +228,6 @@ impl<T, C: Columns> FusedIterator for Iter<'_, T, C> {}
 /// Parallel columns that hand out items from the front, which is how mutable ones stay safe.
 pub trait Columns {
     type Item;
-
-    /// Marks the slots that are about to be handed out, if they are mutable.
-    #[inline(always)]
-    fn mark(&self, _first_slot: usize, _bits: u64) {}
 
     /// Skips some items and takes the next.
     fn take_one(&mut self, skip: usize) -> Self::Item;
@@ -171,49 +254,22 @@ impl<'a, T> Columns for &'a [T] {
     }
 }
 
-/// A column that an iterator lends mutably.
-pub struct Writes<'a, T> {
-    items: &'a mut [T],
-    start: usize,
-    marks: &'a Marks,
-}
-
-impl<'a, T: Plain> Writes<'a, T> {
-    #[inline(always)]
-    pub(super) fn new(column: &'a mut Column<'_, u8>, capacity: usize, marks: &'a Marks) -> Self {
-        Self { items: typed_mut(column.items, capacity), start: column.start, marks }
-    }
-}
-
-impl<'a, T> Columns for Writes<'a, T> {
+impl<'a, T> Columns for &'a mut [T] {
     type Item = &'a mut T;
 
     #[inline(always)]
-    fn mark(&self, first_slot: usize, bits: u64) {
-        let size = size_of::<T>();
-        let start = self.start + first_slot * size;
-        if size > 128 {
-            // The dead slots between large records are whole chunks that need no copying.
-            crate::bits::ones(bits).for_each(|bit| self.marks.mark_item(start + bit * size, size));
-        } else {
-            let (first, end) = (bits.trailing_zeros() as usize, 64 - bits.leading_zeros() as usize);
-            self.marks.mark(start + first * size..start + end * size);
-        }
-    }
-
-    #[inline(always)]
     fn take_one(&mut self, skip: usize) -> &'a mut T {
-        let items = take(&mut self.items);
+        let items = take(self);
         assert!(skip < items.len());
         let (taken, rest) = items.split_at_mut(skip + 1);
-        self.items = rest;
+        *self = rest;
         &mut taken[skip]
     }
 
     #[inline(always)]
     fn take_run(&mut self, skip: usize, len: usize) -> impl Iterator<Item = &'a mut T> {
-        let (run, rest) = take(&mut self.items)[skip..].split_at_mut(len);
-        self.items = rest;
+        let (run, rest) = take(self)[skip..].split_at_mut(len);
+        *self = rest;
         run.iter_mut()
     }
 }
@@ -247,12 +303,6 @@ impl<A: Columns, B: Columns> Columns for (A, B) {
     type Item = (A::Item, B::Item);
 
     #[inline(always)]
-    fn mark(&self, first_slot: usize, bits: u64) {
-        self.0.mark(first_slot, bits);
-        self.1.mark(first_slot, bits);
-    }
-
-    #[inline(always)]
     fn take_one(&mut self, skip: usize) -> Self::Item {
         (self.0.take_one(skip), self.1.take_one(skip))
     }
@@ -266,12 +316,16 @@ impl<A: Columns, B: Columns> Columns for (A, B) {
 /// A column's bytes as `capacity` values.
 #[inline(always)]
 pub(super) fn typed<T: Plain>(bytes: &[u8], capacity: usize) -> &[T] {
-    if size_of::<T>() == 0 { sizeless(capacity) } else { bytemuck::cast_slice(bytes) }
+    if size_of::<T>() == 0 { sizeless(capacity) } else { &bytemuck::cast_slice(bytes)[..capacity] }
 }
 
 #[inline(always)]
 pub(super) fn typed_mut<T: Plain>(bytes: &mut [u8], capacity: usize) -> &mut [T] {
-    if size_of::<T>() == 0 { sizeless(capacity) } else { bytemuck::cast_slice_mut(bytes) }
+    if size_of::<T>() == 0 {
+        sizeless(capacity)
+    } else {
+        &mut bytemuck::cast_slice_mut(bytes)[..capacity]
+    }
 }
 
 /// Values of no size cannot be counted from their bytes. Boxing them allocates nothing.

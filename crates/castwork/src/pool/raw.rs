@@ -2,7 +2,7 @@
 
 use super::layout::{Header, Link, PoolLayout, Sizes, link_count};
 use super::slots::is_live;
-use crate::block::Marks;
+use crate::block::{Marker, Marks};
 use crate::handle::first_place;
 use crate::{Actor, Handle};
 use bytemuck::{Pod, cast_slice, cast_slice_mut, from_bytes, from_bytes_mut};
@@ -32,14 +32,32 @@ pub struct RawRef<'a> {
     pub(super) bodies: &'a [u8],
 }
 
+#[inline(always)]
+fn column<T: Pod>(block: &[u8], start: usize, len: usize) -> &[T] {
+    cast_slice(&block[start..start + len * size_of::<T>()])
+}
+
+#[inline(always)]
+fn slot_of<T>(handle: Handle<T>, first_place: u32, generations: &[u32]) -> Option<usize> {
+    // Another store's handle lands out of bounds, so one check refuses both.
+    let slot = handle.place.wrapping_sub(first_place) as usize;
+    (*generations.get(slot)? == handle.generation && is_live(handle.generation)).then_some(slot)
+}
+
+impl PoolLayout {
+    /// Where in a whole block a live actor's body lies. When the pool is known only at run time,
+    /// this is much quicker than borrowing all its columns.
+    #[inline(always)]
+    pub(crate) fn body_at<T>(&self, block: &[u8], handle: Handle<T>) -> Option<usize> {
+        let generations = column(block, self.generations, self.capacity);
+        Some(self.bodies + slot_of(handle, first_place(self.name), generations)? * self.sizes.body)
+    }
+}
+
 impl<'a> RawRef<'a> {
     /// Borrows the pool that lies at `layout` in a whole block.
     #[inline(always)]
     pub(crate) fn new(layout: &PoolLayout, block: &'a [u8]) -> Self {
-        #[inline(always)]
-        fn column<T: Pod>(block: &[u8], start: usize, len: usize) -> &[T] {
-            cast_slice(&block[start..start + len * size_of::<T>()])
-        }
         let block = &block[..layout.end];
         let capacity = layout.capacity;
         Self {
@@ -57,10 +75,7 @@ impl<'a> RawRef<'a> {
     /// The slot of a live actor, lent out or not.
     #[inline(always)]
     pub(crate) fn slot_of<T>(&self, handle: Handle<T>) -> Option<usize> {
-        // Another store's handle lands out of bounds, so one check refuses both.
-        let slot = handle.place.wrapping_sub(self.first_place) as usize;
-        let generation = *self.generations.get(slot)?;
-        (generation == handle.generation && is_live(generation)).then_some(slot)
+        slot_of(handle, self.first_place, self.generations)
     }
 
     /// The slot of a live actor that is not lent out.
@@ -129,23 +144,23 @@ impl<'a, T: Pod> Column<'a, T> {
     }
 
     #[inline(always)]
-    pub fn item_mut(&mut self, index: usize, marks: &Marks) -> &mut T {
+    pub fn item_mut(&mut self, index: usize, marks: Marker<'_>) -> &mut T {
         let item = &mut self.items[index];
-        marks.mark_item(self.start + index * size_of::<T>(), size_of::<T>());
+        marks.mark(self.start + index * size_of::<T>(), size_of::<T>());
         item
     }
 }
 
 impl Column<'_, u8> {
     #[inline(always)]
-    pub fn bytes_mut(&mut self, slot: usize, size: usize, marks: &Marks) -> &mut [u8] {
+    pub fn bytes_mut(&mut self, slot: usize, size: usize, marks: Marker<'_>) -> &mut [u8] {
         let bytes = &mut self.items[slot * size..(slot + 1) * size];
-        marks.mark_item(self.start + slot * size, size);
+        marks.mark(self.start + slot * size, size);
         bytes
     }
 
     #[inline(always)]
-    pub fn value_mut<T: Pod>(&mut self, slot: usize, marks: &Marks) -> &mut T {
+    pub fn value_mut<T: Pod>(&mut self, slot: usize, marks: Marker<'_>) -> &mut T {
         from_bytes_mut(self.bytes_mut(slot, size_of::<T>(), marks))
     }
 }
@@ -157,10 +172,10 @@ pub struct RawMut<'a> {
     pub(super) lent: usize,
     /// Whether an `each` is running over this pool.
     pub(super) in_pass: bool,
-    /// Whether this borrow has marked `header` and `full`, which every spawn and despawn writes.
-    pub(super) header_marked: bool,
+    /// Whether a slot has been released since `each` last looked.
+    pub(super) released: bool,
     pub(super) sizes: Sizes,
-    pub(super) marks: &'a Marks,
+    pub(super) marks: Marker<'a>,
     pub(crate) counters: &'a mut Counters,
     pub(super) header: &'a mut Header,
     pub(super) full: Column<'a, u64>,
@@ -192,9 +207,9 @@ impl<'a> RawMut<'a> {
             floor: layout.floor,
             lent: NOT_LENT,
             in_pass: false,
-            header_marked: false,
+            released: false,
             sizes,
-            marks,
+            marks: marks.marker(layout.end),
             counters,
             header: from_bytes_mut(header),
             full: Column::split(
@@ -230,14 +245,8 @@ impl<'a> RawMut<'a> {
     #[inline(always)]
     pub(crate) fn into_record<T: Pod>(self, handle: Handle<T>) -> Option<&'a mut T> {
         let slot = self.as_ref().find(handle)?;
-        Some(into_value(self.records, slot, self.marks))
-    }
-
-    /// Gives up the pool for one actor's body.
-    #[inline(always)]
-    pub(crate) fn into_body<B: Pod>(self, handle: Handle<Actor>) -> Option<&'a mut B> {
-        let slot = self.as_ref().find(handle)?;
-        Some(into_value(self.bodies, slot, self.marks))
+        self.marks.mark(self.records.start + slot * size_of::<T>(), size_of::<T>());
+        Some(from_bytes_mut(&mut self.records.items[slot * size_of::<T>()..][..size_of::<T>()]))
     }
 
     #[inline(always)]
@@ -245,10 +254,4 @@ impl<'a> RawMut<'a> {
         let slot = self.as_ref().find(handle)?;
         Some(self.bodies.value_mut(slot, self.marks))
     }
-}
-
-#[inline(always)]
-fn into_value<'a, T: Pod>(mut column: Column<'a, u8>, slot: usize, marks: &Marks) -> &'a mut T {
-    column.bytes_mut(slot, size_of::<T>(), marks);
-    from_bytes_mut(&mut column.items[slot * size_of::<T>()..(slot + 1) * size_of::<T>()])
 }

@@ -6,7 +6,7 @@
 use super::layout::{Header, Link, Sizes};
 use super::raw::{NOT_LENT, RawMut};
 use crate::bits::ones;
-use crate::{Actor, Handle};
+use core::hint::select_unpredictable;
 
 /// A slot that reaches this generation is retired, since counting on would revive old handles.
 pub(crate) const LAST_GENERATION: u32 = u32::MAX - 1;
@@ -67,24 +67,13 @@ impl<'a> RawMut<'a> {
             }
             *full &= !(1 << (word % 64));
         }
+        self.released = true;
         if slot == self.lent {
             self.lent = NOT_LENT;
         }
         if !self.links.items.is_empty() {
             self.unlink(slot);
         }
-    }
-
-    /// Despawns an actor whose kind is known only at run time.
-    pub(crate) fn despawn(&mut self, handle: Handle<Actor>) -> bool {
-        self.despawn_sized(handle, self.sizes)
-    }
-
-    #[inline(always)]
-    pub(crate) fn despawn_sized(&mut self, handle: Handle<Actor>, sizes: Sizes) -> bool {
-        let Some(slot) = self.as_ref().slot_of(handle) else { return false };
-        self.release(slot, sizes);
-        true
     }
 
     pub(super) fn clear(&mut self) {
@@ -97,10 +86,9 @@ impl<'a> RawMut<'a> {
 
     #[inline(always)]
     fn mark_header(&mut self) {
-        if !self.header_marked {
-            self.marks.mark(self.full.start - size_of::<Header>()..self.live.start);
-            self.header_marked = true;
-        }
+        self.marks.mark_span(
+            self.full.start - size_of::<Header>()..self.full.start + size_of_val(self.full.items),
+        );
     }
 
     /// The first word of `live` with a free slot. There must be one.
@@ -118,7 +106,8 @@ impl<'a> RawMut<'a> {
     #[inline(always)]
     fn note_taken(&mut self, word: usize, taken: u64) {
         let full = &mut self.full.items[word / 64];
-        *full |= u64::from(taken == !0) << (word % 64);
+        // In a churning pool this is a coin toss, which a branch would often lose.
+        *full = select_unpredictable(taken == !0, *full | 1 << (word % 64), *full);
         if *full == !0 {
             self.header.regions[word / 64 / 64] |= 1 << (word / 64 % 64);
         }
@@ -211,10 +200,10 @@ impl<'a> RawMut<'a> {
         self.load_order(by_age)?;
 
         let (records, bodies) = (used * self.sizes.record, used * self.sizes.body);
-        self.marks.mark(self.live.start..self.live.start + used.div_ceil(64) * 8);
-        self.marks.mark(self.generations.start..self.generations.start + used * 4);
-        self.marks.mark(self.records.start..self.records.start + records);
-        self.marks.mark(self.bodies.start..self.bodies.start + bodies);
+        self.marks.marks.mark(self.live.start..self.live.start + used.div_ceil(64) * 8);
+        self.marks.marks.mark(self.generations.start..self.generations.start + used * 4);
+        self.marks.marks.mark(self.records.start..self.records.start + records);
+        self.marks.marks.mark(self.bodies.start..self.bodies.start + bodies);
         Ok((&mut self.records.items[..records], &mut self.bodies.items[..bodies]))
     }
 

@@ -1,10 +1,10 @@
 //! The typed faces of a borrowed pool.
 
-use super::iter::{Iter, Words, Writes, typed, typed_mut};
+use super::iter::{Iter, Words, typed, typed_mut};
 use super::layout::Sizes;
 use super::raw::{Column, RawMut, RawRef};
 use super::{Me, PoolFull};
-use crate::block::Marks;
+use crate::block::Marker;
 use crate::{Handle, Plain, bits};
 use core::marker::PhantomData;
 
@@ -161,7 +161,7 @@ impl<'a, T: Plain, B: Plain> PoolMut<'a, T, B> {
     pub fn actor_mut(&mut self, handle: Handle<T>) -> Option<(&mut T, &mut B)> {
         let slot = self.raw.as_ref().find(handle)?;
         let RawMut { records, bodies, marks, .. } = &mut self.raw;
-        Some((records.value_mut(slot, marks), bodies.value_mut(slot, marks)))
+        Some((records.value_mut(slot, *marks), bodies.value_mut(slot, *marks)))
     }
 
     /// Several records at once, such as an attacker's and a victim's. `None` if any actor is dead
@@ -219,7 +219,9 @@ impl<'a, T: Plain, B: Plain> PoolMut<'a, T, B> {
     /// Ends an actor, and says whether it was alive.
     #[inline(always)]
     pub fn despawn(&mut self, handle: Handle<T>) -> bool {
-        self.raw.despawn_sized(handle.retype(), Self::SIZES)
+        let Some(slot) = self.raw.as_ref().slot_of(handle) else { return false };
+        self.raw.release(slot, Self::SIZES);
+        true
     }
 
     /// Ends an actor and gives its record.
@@ -262,35 +264,36 @@ impl<'a, T: Plain, B: Plain> PoolMut<'a, T, B> {
 
     /// Every record, to change.
     #[inline(always)]
-    pub fn iter_mut(&mut self) -> Iter<'_, T, Writes<'_, T>> {
-        self.walk_mut(|records, _, capacity, marks| Writes::new(records, capacity, marks))
+    pub fn iter_mut(&mut self) -> Iter<'_, T, &mut [T]> {
+        self.raw.mark_live(&self.raw.records, size_of::<T>());
+        self.walk_mut(|records, _| records)
     }
 
     /// Every record with its body, to change the body alone. Checkpoints then skip the records.
     #[inline(always)]
-    pub fn bodies_mut(&mut self) -> Iter<'_, T, (&[T], Writes<'_, B>)> {
-        self.walk_mut(|records, bodies, capacity, marks| {
-            (typed(records.items, capacity), Writes::new(bodies, capacity, marks))
-        })
+    pub fn bodies_mut(&mut self) -> Iter<'_, T, (&[T], &mut [B])> {
+        self.raw.mark_live(&self.raw.bodies, size_of::<B>());
+        self.walk_mut(|records, bodies| (&*records, bodies))
     }
 
     /// Every record with its body, to change both.
     #[inline(always)]
-    pub fn actors_mut(&mut self) -> Iter<'_, T, (Writes<'_, T>, Writes<'_, B>)> {
-        self.walk_mut(|records, bodies, capacity, marks| {
-            (Writes::new(records, capacity, marks), Writes::new(bodies, capacity, marks))
-        })
+    pub fn actors_mut(&mut self) -> Iter<'_, T, (&mut [T], &mut [B])> {
+        self.raw.mark_live(&self.raw.records, size_of::<T>());
+        self.raw.mark_live(&self.raw.bodies, size_of::<B>());
+        self.walk_mut(|records, bodies| (records, bodies))
     }
 
     #[inline(always)]
     fn walk_mut<'s, C>(
         &'s mut self,
-        columns: impl FnOnce(&'s mut Column<'a, u8>, &'s mut Column<'a, u8>, usize, &'s Marks) -> C,
+        columns: impl FnOnce(&'s mut [T], &'s mut [B]) -> C,
     ) -> Iter<'s, T, C> {
         let (words_in_use, capacity) = (self.raw.as_ref().words_in_use(), self.capacity());
         let raw = &mut self.raw;
         let words = Words { live: &raw.live.items[..words_in_use], lent: raw.lent, next_slot: 0 };
-        let columns = columns(&mut raw.records, &mut raw.bodies, capacity, raw.marks);
+        let columns =
+            columns(typed_mut(raw.records.items, capacity), typed_mut(raw.bodies.items, capacity));
         Iter::new(words, raw.first_place, raw.generations.items, columns)
     }
 
@@ -309,10 +312,10 @@ fn disjoint<'a, T: Plain, const N: usize>(
     column: &'a mut Column<'_, u8>,
     capacity: usize,
     slots: [usize; N],
-    marks: &Marks,
+    marks: Marker<'_>,
 ) -> Option<[&'a mut T; N]> {
     for slot in slots {
-        marks.mark_item(column.start + slot * size_of::<T>(), size_of::<T>());
+        marks.mark(column.start + slot * size_of::<T>(), size_of::<T>());
     }
     typed_mut(column.items, capacity).get_disjoint_mut(slots).ok()
 }
