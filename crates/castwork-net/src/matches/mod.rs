@@ -1,0 +1,195 @@
+//! A match, as users call it.
+
+mod phases;
+
+use crate::departures::Departures;
+use crate::gate::{Gate, Packet};
+use crate::handshake::Handshake;
+use crate::playback::{Playback, history_depth};
+use crate::session::Session;
+use crate::settings::{Mode, within};
+use crate::terms::Terms;
+use crate::{MAX_PEERS, MatchError, Progress, Settings, Status, Traffic, Transport, Udp};
+use castwork::History;
+use castwork_sim::{Runner, Sim};
+use phases::Phase;
+use std::fmt;
+use std::time::Duration;
+
+/// One machine's part in a game for 2 to 8 players.
+///
+/// Every machine passes the same runner, addresses and settings, and its own number: its place
+/// among the addresses, which is also the place of its input in each step.
+pub struct Match<S: Sim, T: Transport = Udp> {
+    settings: Settings,
+    local: usize,
+    phase: Phase,
+    gate: Gate<T>,
+    session: Session,
+    playback: Playback<S>,
+    departures: Departures,
+    /// The number of frames that this peer will play.
+    stop: u64,
+    /// When the phase began or, while playing, when the last new frame was played.
+    since: Duration,
+    /// When a player who may still need this peer was last heard.
+    needed_at: Duration,
+}
+
+impl<S: Sim, T: Transport> Match<S, T> {
+    /// A match that waits for everyone's input, and so plays each tick once. Any `Sim` will do. A
+    /// cast keeps a history, in place of any that it had, for the sake of [`Desync::state`].
+    ///
+    /// [`Desync::state`]: crate::Desync::state
+    pub fn lockstep(
+        mut runner: Runner<S>,
+        transport: T,
+        addresses: &[T::Address],
+        local: usize,
+        settings: Settings,
+    ) -> Result<Self, MatchError> {
+        validate(addresses, local, &settings)?;
+        let keeps_history = runner.arena().is_some() && settings.check_every != 0;
+        if keeps_history {
+            runner
+                .keep_cast_history(History::rollback(history_depth(Mode::Lockstep, &settings)))?;
+        }
+        let playback = Playback::new(runner, Mode::Lockstep, settings, keeps_history);
+        Self::new(playback, transport, addresses, local, settings)
+    }
+
+    /// A match that guesses that a late input has not changed, and plays those ticks again if it
+    /// has. A cast is rewound through its history and never cloned; any other game is cloned.
+    pub fn rollback(
+        mut runner: Runner<S>,
+        transport: T,
+        addresses: &[T::Address],
+        local: usize,
+        settings: Settings,
+    ) -> Result<Self, MatchError>
+    where
+        S: Clone,
+    {
+        validate(addresses, local, &settings)?;
+        runner.keep_history(history_depth(Mode::Rollback, &settings))?;
+        let playback = Playback::new(runner, Mode::Rollback, settings, true);
+        Self::new(playback, transport, addresses, local, settings)
+    }
+
+    fn new(
+        playback: Playback<S>,
+        transport: T,
+        addresses: &[T::Address],
+        local: usize,
+        settings: Settings,
+    ) -> Result<Self, MatchError> {
+        let players = addresses.len();
+        let terms = Terms::of(&playback.runner, players, playback.mode(), &settings);
+        let now = transport.now();
+        Ok(Self {
+            settings,
+            local,
+            phase: Phase::Connecting(Handshake::new(terms, players, local)),
+            gate: Gate::new(transport, addresses, local),
+            session: Session::new(players, local, &settings)?,
+            playback,
+            departures: Departures::new(players, settings.lag()),
+            stop: u64::MAX,
+            since: now,
+            needed_at: now,
+        })
+    }
+
+    /// Does one tick's work, and never blocks. Call it `tick_rate` times a second, whatever the
+    /// status, until it reports [`Status::Ended`] or an error.
+    ///
+    /// `input` is called only if its result will be played, exactly once, at
+    /// [`input_tick`](Self::input_tick). So gather presses between calls and clear them inside
+    /// `input`: one made during a stall is then played when the stall ends.
+    pub fn advance(&mut self, input: impl FnOnce() -> S::Input) -> Result<Progress, MatchError> {
+        let mut progress = Progress { status: Status::Closing, replayed: 0, events: Vec::new() };
+        if !matches!(self.phase, Phase::Over(_)) {
+            let now = self.gate.now();
+            self.receive(now);
+            if let Err(error) = self.run_phase(now, input, &mut progress) {
+                self.phase = Phase::Over(Err(error));
+            }
+            self.session.flush(|player, message| self.gate.send(player, &Packet::Session(message)));
+        }
+        if let Phase::Over(outcome) = &self.phase {
+            progress.status = outcome.clone().map(|()| Status::Ended)?;
+        }
+        Ok(progress)
+    }
+
+    /// Ends this peer's part once its runner reaches `tick`, or as soon after as it can: inputs
+    /// already sent are played. Gives the tick, which a later call can only bring forward.
+    ///
+    /// Peers that give the same tick end in the same state. For any that play on, this player
+    /// leaves at that tick.
+    pub fn end_at(&mut self, tick: u64) -> u64 {
+        self.stop = self.stop.min(self.playback.frame_of(tick).max(self.session.next_frame()));
+        self.playback.tick_of(self.stop)
+    }
+
+    /// Leaves as soon as it can, which spares the others a timeout. See [`end_at`](Self::end_at).
+    pub fn leave(&mut self) -> u64 {
+        self.end_at(0)
+    }
+
+    /// The game, to draw it. Under rollback its newest ticks rest on guesses.
+    pub fn sim(&self) -> &S {
+        self.runner().sim()
+    }
+
+    /// The runner, for its tick and checksum.
+    pub fn runner(&self) -> &Runner<S> {
+        &self.playback.runner
+    }
+
+    /// Gives the runner back.
+    pub fn into_runner(self) -> Runner<S> {
+        self.playback.runner
+    }
+
+    /// The latest tick whose state rests on no guess. Nothing before it is played again.
+    pub fn confirmed_tick(&self) -> u64 {
+        self.playback.tick_of(self.session.moves.confirmed.min(self.stop))
+    }
+
+    /// The tick that the next local input will be played from.
+    pub fn input_tick(&self) -> u64 {
+        self.playback.tick_of(self.session.next_frame())
+    }
+
+    /// The latest round-trip time to another player who is connected, or zero until it is measured.
+    pub fn round_trip(&self, player: usize) -> Option<Duration> {
+        self.session.round_trip(player)
+    }
+
+    /// The packets sent, read and dropped so far.
+    pub fn traffic(&self) -> Traffic {
+        self.gate.traffic
+    }
+}
+
+fn validate<A: PartialEq + fmt::Display>(
+    addresses: &[A],
+    local: usize,
+    settings: &Settings,
+) -> Result<(), MatchError> {
+    let players = addresses.len() as u64;
+    within("the number of players", players, 2..=MAX_PEERS as u64)?;
+    within("the local player's number", local as u64, 0..=players - 1)?;
+    if let Some(twin) = (1..addresses.len()).find(|&at| addresses[..at].contains(&addresses[at])) {
+        return Err(MatchError::SameAddress(addresses[twin].to_string()));
+    }
+    settings.validate()
+}
+
+impl<S: Sim, T: Transport> fmt::Debug for Match<S, T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = f.debug_struct("Match");
+        fields.field("local", &self.local).field("runner", self.runner()).finish_non_exhaustive()
+    }
+}

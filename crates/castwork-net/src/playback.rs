@@ -1,0 +1,149 @@
+//! Playing the table of moves on the runner, and playing it again when it is corrected.
+
+use crate::effects::Reported;
+use crate::moves::{Move, Moves, absent};
+use crate::settings::Mode;
+use crate::{Desync, Event, MatchError, Settings};
+use castwork_sim::{Runner, Sim};
+
+pub(crate) struct Playback<S: Sim> {
+    pub runner: Runner<S>,
+    mode: Mode,
+    settings: Settings,
+    /// The runner's tick at frame 0.
+    start: u64,
+    /// How many frames have been played.
+    played: u64,
+    keeps_history: bool,
+    /// A ring, by frame, of the checksums of the states that are checked.
+    checksums: Vec<u64>,
+    effects: Reported,
+    /// Kept for its memory.
+    inputs: Vec<S::Input>,
+}
+
+/// How many checkpoints back a match can need: to the state whose checksums are still on their way,
+/// from as far ahead as it has guessed.
+pub(crate) fn history_depth(mode: Mode, settings: &Settings) -> usize {
+    let compared = if settings.check_every == 0 { 0 } else { settings.lag() as usize };
+    match mode {
+        Mode::Rollback => compared + settings.window as usize + 1,
+        // It plays each confirmed frame, however many come at once, before comparing the next.
+        Mode::Lockstep => compared + 1,
+    }
+}
+
+impl<S: Sim> Playback<S> {
+    pub fn new(runner: Runner<S>, mode: Mode, settings: Settings, keeps_history: bool) -> Self {
+        let ring = (settings.lag() + u64::from(settings.window) + 2) as usize;
+        Self {
+            mode,
+            settings,
+            start: runner.tick(),
+            played: 0,
+            keeps_history,
+            checksums: vec![runner.checksum(); ring],
+            effects: Reported::new(settings.window),
+            inputs: Vec::new(),
+            runner,
+        }
+    }
+
+    pub fn mode(&self) -> Mode {
+        self.mode
+    }
+
+    pub fn played(&self) -> u64 {
+        self.played
+    }
+
+    pub fn tick_of(&self, frame: u64) -> u64 {
+        self.start.saturating_add(frame)
+    }
+
+    pub fn frame_of(&self, tick: u64) -> u64 {
+        tick.saturating_sub(self.start)
+    }
+
+    /// The checksum of a recent state, if it is one that is checked.
+    fn checksum(&self, frame: u64) -> Option<u64> {
+        self.settings.checks(frame).then(|| self.checksums[self.slot(frame)])
+    }
+
+    /// This peer's move for `frame`, given that it plays `stop` frames in all.
+    pub fn local_move(&self, frame: u64, stop: u64, input: impl FnOnce() -> S::Input) -> Move {
+        let checksum = match frame.checked_sub(self.settings.lag()) {
+            Some(compared) if compared < stop => self.checksum(compared),
+            // The last state is always checked, and the runner is still at it.
+            Some(compared) if compared == stop && self.settings.check_every != 0 => {
+                Some(self.runner.checksum())
+            }
+            _ => None,
+        };
+        if frame < stop { Move::playing(&input()) } else { Move::gone() }.with_checksum(checksum)
+    }
+
+    /// Plays again from the first frame that was corrected, and gives the number of frames.
+    pub fn correct(
+        &mut self,
+        moves: &mut Moves,
+        events: &mut Vec<Event>,
+    ) -> Result<u32, MatchError> {
+        let Some(from) = moves.take_corrected().filter(|&from| from < self.played) else {
+            return Ok(0);
+        };
+        self.runner.restore(self.tick_of(from))?;
+        for frame in from..self.played {
+            self.step(frame, moves.at(frame), events)?;
+        }
+        Ok((self.played - from) as u32)
+    }
+
+    /// Plays new frames until `end` have been played.
+    pub fn play(
+        &mut self,
+        end: u64,
+        moves: &Moves,
+        events: &mut Vec<Event>,
+    ) -> Result<(), MatchError> {
+        while self.played < end {
+            self.step(self.played, moves.at(self.played), events)?;
+            self.played += 1;
+        }
+        Ok(())
+    }
+
+    /// Reports that the state after `frame` frames differs, and returns to it if it is held.
+    pub fn desync(&mut self, frame: u64, moves: &[Move]) -> Desync {
+        let tick = self.tick_of(frame);
+        // A game in lockstep without a cast has no earlier state to return to.
+        let _ = self.runner.restore(tick);
+        let state = None;
+        Desync { tick, checksums: moves.iter().map(Move::checksum).collect(), state }
+    }
+
+    fn step(
+        &mut self,
+        frame: u64,
+        moves: &[Move],
+        events: &mut Vec<Event>,
+    ) -> Result<(), MatchError> {
+        self.inputs.clear();
+        self.inputs.extend(moves.iter().map(Move::input));
+        self.runner.step_without(&self.inputs, absent(moves));
+        let (tick, again) = (self.tick_of(frame), frame < self.played);
+        self.effects.report(tick, again, self.runner.effects(), events);
+        if self.settings.checks(frame + 1) {
+            let slot = self.slot(frame + 1);
+            self.checksums[slot] = self.runner.checksum();
+        }
+        if self.keeps_history {
+            self.runner.checkpoint()?;
+        }
+        Ok(())
+    }
+
+    fn slot(&self, frame: u64) -> usize {
+        (frame % self.checksums.len() as u64) as usize
+    }
+}

@@ -1,0 +1,77 @@
+use crate::game::{Beep, Drum};
+use crate::table::*;
+use castwork_net::*;
+use castwork_sim::Effect;
+use std::collections::BTreeMap;
+
+/// What was reported and not cancelled, by tick. No id may come twice.
+fn standing(events: &[Event]) -> Vec<(u64, Effect)> {
+    let mut reported = BTreeMap::new();
+    for event in events {
+        match *event {
+            Event::Effect { id, tick, effect } => {
+                assert_eq!(reported.insert(id, Some((tick, effect))), None);
+            }
+            Event::Cancelled { id, tick, effect } => {
+                assert_eq!(reported.insert(id, None), Some(Some((tick, effect))));
+            }
+            _ => {}
+        }
+    }
+    reported.into_values().flatten().collect()
+}
+
+pub fn standing_beeps(events: &[Event]) -> Vec<(u64, Beep)> {
+    let beep = |(tick, effect): (u64, Effect)| Some((tick, effect.get()?));
+    let mut beeps: Vec<_> = standing(events).into_iter().filter_map(beep).collect();
+    beeps.sort();
+    beeps
+}
+
+fn cancelled(events: &[Event]) -> impl Iterator<Item = Effect> {
+    events.iter().filter_map(|event| match *event {
+        Event::Cancelled { effect, .. } => Some(effect),
+        _ => None,
+    })
+}
+
+#[test]
+fn effects_stand_once_however_often_their_tick_is_played() {
+    let mut expected = Vec::new();
+    for (tick, player) in (2..200).flat_map(|tick| [0, 1, 2].map(|player| (tick, player))) {
+        let input = script(player, tick);
+        expected.extend((input % 2 == 1).then_some((tick, Beep { player: player as u8, input })));
+    }
+    for mode in MODES {
+        let link = Link::new(1, Conditions { jitter: TICK, ..latency(7) });
+        let settings = Settings { window: 20, ..Settings::default() };
+        let mut table = Table::new(link, mode, 3, settings);
+        table.finish_and_check(2, 200);
+        for peer in &table.peers {
+            assert_eq!(standing_beeps(&peer.events), expected);
+            let drums =
+                standing(&peer.events).into_iter().filter_map(|(_, drum)| drum.get::<Drum>());
+            assert!(drums.eq((1..=200).flat_map(|tick| [Drum { tick }; 2])));
+
+            // Only wrong guesses are cancelled: never a drum, nor the peer's own beep.
+            let guessed = |effect: Effect| {
+                effect.get().is_some_and(|beep: Beep| usize::from(beep.player) != peer.number)
+            };
+            assert!(cancelled(&peer.events).all(guessed));
+            let rollback = mode == Mode::Rollback;
+            assert_eq!(cancelled(&peer.events).count() > 100, rollback);
+            assert_eq!(peer.replayed.iter().sum::<u32>() >= 5 * 180, rollback);
+        }
+    }
+}
+
+#[test]
+fn a_right_guess_plays_nothing_again() {
+    let mut table = Table::new(Link::new(1, latency(5)), Mode::Rollback, 2, Settings::default());
+    for _ in 0..200 {
+        table.peers.iter_mut().for_each(|peer| peer.advance_with(|| 0));
+        table.link.advance(TICK);
+    }
+    assert!(table.peers[0].tick() > table.peers[0].game.confirmed_tick());
+    assert_eq!(table.peers[0].replayed.iter().sum::<u32>(), 0);
+}

@@ -1,0 +1,122 @@
+use crate::table::*;
+use castwork_net::*;
+
+fn table(seed: u64, conditions: Conditions, mode: Mode, players: usize) -> Table {
+    Table::new(Link::new(seed, conditions), mode, players, Settings::default())
+}
+
+#[test]
+fn survivors_agree_on_the_tick_when_the_last_packets_reach_only_one() {
+    for (mode, seed) in MODES.into_iter().flat_map(|mode| (0..10).map(move |seed| (mode, seed))) {
+        let conditions = if seed == 0 { latency(2) } else { rough() };
+        let mut table = table(seed, conditions, mode, 3);
+        table.run(100);
+        table.link.set_route(2, 1, dead());
+        table.link.set_route(2, 0, latency(2));
+        table.run(4);
+        table.peers[2].paused = true;
+        let last_sent = table.peers[2].game.input_tick();
+        table.finish_at(400);
+        table.check(0, 2, 400, &[(2, last_sent)]);
+        table.check(1, 2, 400, &[(2, last_sent)]);
+        assert_eq!(u64::from(table.peers[1].game.sim().cast.globals().left_at[2]), last_sent);
+    }
+}
+
+#[test]
+fn the_last_player_plays_on_after_ten_seconds_of_silence() {
+    for mode in MODES {
+        let mut table = table(1, latency(2), mode, 2);
+        table.run(100);
+        table.peers[1].paused = true;
+        let waited = table.run_until(|peers| !peers[0].leavers().is_empty());
+        assert!((600..620).contains(&waited), "{waited}");
+        table.finish_at(300);
+        table.check(0, 2, 300, &[(1, table.peers[1].game.input_tick())]);
+    }
+}
+
+#[test]
+fn a_player_who_says_goodbye_costs_nobody_a_timeout() {
+    for mode in MODES {
+        for players in [2, 3, 5] {
+            let mut table = table(1, latency(2), mode, players);
+            table.run(100);
+            let tick = table.peers[0].game.leave();
+            assert_eq!(table.peers[0].game.end_at(1000), tick);
+            assert!(table.finish_at(400) < 460);
+            table.check(0, 2, tick, &[]);
+            (1..players).for_each(|peer| table.check(peer, 2, 400, &[(0, tick)]));
+        }
+    }
+}
+
+#[test]
+fn players_leave_together_and_in_close_order_on_a_rough_link() {
+    for seed in 0..40 {
+        let mut rng = castwork_sim::Rng::new(seed);
+        let players = rng.range(3..=6);
+        let mut table = table(seed, rough(), MODES[seed as usize % 2], players);
+        let ends: Vec<u64> =
+            (0..players).map(|_| *rng.pick(&[40, 40, 41, 50, 62, 75, 250]).unwrap()).collect();
+        table.peers.iter_mut().zip(&ends).for_each(|(peer, &end)| _ = peer.game.end_at(end));
+        table.finish();
+        for (peer, &end) in ends.iter().enumerate() {
+            let mut leavers: Vec<_> =
+                ends.iter().copied().enumerate().filter(|left| left.1 < end).collect();
+            leavers.sort_by_key(|left| left.1);
+            table.check(peer, 2, end, &leavers);
+        }
+    }
+}
+
+#[test]
+fn the_first_to_finish_waits_for_one_who_cannot_hear_it() {
+    for (mode, cut_at) in MODES.into_iter().flat_map(|mode| (95..125).map(move |at| (mode, at))) {
+        let mut table = table(1, latency(1), mode, 2);
+        table.peers.iter_mut().for_each(|peer| _ = peer.game.end_at(100));
+        table.run_until(|peers| peers[0].game.input_tick() >= cut_at);
+        table.link.set_route(0, 1, dead());
+        table.run(3 * 60);
+        table.link.set_conditions(latency(1));
+        table.finish_and_check(2, 100);
+    }
+}
+
+#[test]
+fn a_clean_end_takes_about_a_second_and_stays_ended() {
+    let mut table = table(1, latency(2), Mode::Rollback, 4);
+    table.peers.iter_mut().for_each(|peer| _ = peer.game.end_at(100));
+    table.run_until(|peers| peers[0].status == Status::Closing);
+    assert!(table.finish() < 100);
+    let progress = table.peers[0].game.advance(|| unreachable!()).unwrap();
+    assert_eq!((progress.status, table.peers[0].game.confirmed_tick()), (Status::Ended, 100));
+}
+
+#[test]
+fn losing_two_players_at_once_is_an_error_and_no_hang() {
+    let mut table = table(1, latency(2), Mode::Rollback, 4);
+    table.run(100);
+    table.peers[2].paused = true;
+    table.peers[3].paused = true;
+    table.finish();
+    for peer in &table.peers[..2] {
+        assert_eq!(*peer.error(), MatchError::Broken { tick: peer.game.confirmed_tick() });
+    }
+}
+
+#[test]
+fn players_time_out_one_after_another() {
+    for (mode, seed) in MODES.into_iter().flat_map(|mode| (0..5).map(move |seed| (mode, seed))) {
+        let mut table = table(seed, rough(), mode, 5);
+        for leaver in [4, 0, 2] {
+            table.run(100);
+            table.peers[leaver].paused = true;
+            table.run_until(|peers| peers[1].leavers().iter().any(|left| left.0 == leaver));
+        }
+        table.finish_at(500);
+        let leavers = table.peers[1].leavers();
+        table.check(1, 2, 500, &leavers);
+        table.check(3, 2, 500, &leavers);
+    }
+}

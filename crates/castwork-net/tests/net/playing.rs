@@ -1,0 +1,236 @@
+use crate::game::Game;
+use crate::table::*;
+use castwork_net::*;
+use castwork_sim::*;
+use std::time::{Duration, Instant};
+
+#[test]
+fn every_number_of_players_reaches_the_offline_state() {
+    for mode in MODES {
+        for players in 2..=MAX_PEERS {
+            let link = Link::new(players as u64, rough());
+            Table::new(link, mode, players, Settings::default()).finish_and_check(2, 150);
+        }
+    }
+}
+
+#[test]
+fn the_extremes_of_each_setting_play() {
+    for mode in MODES {
+        for (input_delay, window, check_every) in [(0, 1, 1), (0, 40, 0), (16, 1, 7), (16, 40, 1)] {
+            let settings = Settings { input_delay, window, check_every, ..Settings::default() };
+            let mut table = Table::new(Link::new(1, rough()), mode, 3, settings);
+            table.run(100);
+            table.link.set_route(0, 1, dead());
+            table.run(200);
+            table.link.set_conditions(rough());
+            table.finish_and_check(input_delay, 330);
+        }
+    }
+}
+
+#[test]
+fn a_long_round_trip_with_a_check_every_tick_raises_no_false_alarm() {
+    for mode in MODES {
+        let mut table = Table::new(Link::new(1, latency(9)), mode, 2, Settings::default());
+        table.run(600);
+        let round_trip = table.peers[0].game.round_trip(1).unwrap();
+        assert!((299..=334).contains(&round_trip.as_millis()), "{round_trip:?}");
+        table.finish_and_check(2, 1000);
+        let deepest = *table.peers[0].replayed.iter().max().unwrap();
+        assert!(if mode == Mode::Lockstep { deepest == 0 } else { (7..=8).contains(&deepest) });
+    }
+}
+
+#[test]
+fn lockstep_keeps_full_speed_when_the_delay_equals_the_latency() {
+    let settings = Settings { input_delay: 3, ..Settings::default() };
+    for players in [2, 4] {
+        let mut table = Table::new(Link::new(1, latency(3)), Mode::Lockstep, players, settings);
+        table.run_until(|peers| peers[0].status == Status::Playing);
+        table.run(600);
+        assert!(table.peers.iter().all(|peer| peer.tick() >= 590), "{}", table.peers[0].tick());
+    }
+}
+
+#[test]
+fn a_burst_of_loss_stalls_the_match_and_loses_no_press() {
+    for mode in MODES {
+        let mut table = Table::new(Link::new(1, latency(2)), mode, 2, Settings::default());
+        let (mut pending, mut pressed_in_a_stall) = (Vec::new(), 0);
+        let presses = [(90, 1), (102, 3), (113, 5), (116, 7), (119, 9), (130, 11)];
+        for now in 0..300 {
+            let outage = (100..120).contains(&now);
+            table.link.set_conditions(if outage { dead() } else { latency(2) });
+            if let Some(&(_, press)) = presses.iter().find(|press| press.0 == now) {
+                pending.insert(0, press);
+                if let Status::Stalled { waiting_for, waited } = table.peers[0].status {
+                    assert_eq!(waiting_for, Players::NONE.with(1));
+                    assert!(waited > Duration::ZERO && waited < TICK * 20);
+                    pressed_in_a_stall += 1;
+                }
+            }
+            table.peers[0].advance_with(|| pending.pop().unwrap_or(0));
+            table.peers[1].advance_with(|| 0);
+            table.link.advance(TICK);
+        }
+        assert!(pressed_in_a_stall >= 2);
+        for peer in &table.peers {
+            let beeps = crate::effects::standing_beeps(&peer.events);
+            assert!(beeps.iter().map(|beep| beep.1.input).eq(presses.map(|press| press.1)));
+            assert!(peer.tick() > 260, "{}", peer.tick());
+        }
+    }
+}
+
+#[test]
+fn a_stall_names_only_the_player_who_is_late() {
+    for mode in MODES {
+        let mut table = Table::new(Link::new(1, latency(1)), mode, 4, Settings::default());
+        table.run(60);
+        table.peers[2].paused = true;
+        table.run(60);
+        for peer in [0, 1, 3] {
+            let Status::Stalled { waiting_for, .. } = table.peers[peer].status else { panic!() };
+            assert_eq!(waiting_for, Players::NONE.with(2));
+        }
+    }
+}
+
+#[test]
+fn the_lead_of_a_fast_clock_settles() {
+    for mode in MODES {
+        let mut table = Table::new(Link::new(1, latency(3)), mode, 2, Settings::default());
+        for now in 0..6000 {
+            table.tick();
+            if now % 100 == 0 {
+                table.peers[0].advance();
+            }
+            let [fast, slow] = [0, 1].map(|peer| table.peers[peer].game.input_tick());
+            assert!(fast.abs_diff(slow) <= 5, "{fast} and {slow}");
+        }
+        assert!(table.peers[1].tick() > 5950, "the slow peer was held back");
+        table.finish_and_check(2, 6100);
+    }
+}
+
+#[test]
+fn a_pause_of_seconds_is_waited_out() {
+    for mode in MODES {
+        let mut table = Table::new(Link::new(1, latency(3)), mode, 2, Settings::default());
+        table.run(100);
+        table.peers[1].paused = true;
+        table.run(5 * 60);
+        table.peers[1].paused = false;
+        table.run(300);
+        let [first, second] = [0, 1].map(|peer| table.peers[peer].game.input_tick());
+        assert!(first.abs_diff(second) <= 3 && first > 370, "{first} and {second}");
+        table.finish_and_check(2, 500);
+    }
+}
+
+#[test]
+fn a_match_goes_on_from_any_tick() {
+    let link = Link::new(1, rough());
+    let seat = |n| {
+        join(
+            &link,
+            Mode::Rollback,
+            offline(2, 0, 55, &[]),
+            (n, 2),
+            Settings { input_delay: 0, ..Settings::default() },
+        )
+    };
+    let mut table = Table { peers: vec![seat(0), seat(1)], link };
+    assert_eq!(table.peers[0].game.confirmed_tick(), 55);
+    table.finish_and_check(0, 200);
+}
+
+/// Has no cast.
+#[derive(Clone, Default)]
+pub struct Log(pub Vec<u8>);
+
+impl Sim for Log {
+    type Input = u8;
+
+    fn step(&mut self, inputs: &[u8], rng: &mut Rng) {
+        self.0.extend(inputs.iter().copied().chain([rng.range(0..=255)]));
+    }
+
+    fn hash(&self, h: &mut Hasher) {
+        h.bytes(&self.0);
+    }
+}
+
+#[test]
+fn a_game_without_a_cast_plays_in_both_modes() {
+    let logs = MODES.map(|mode| {
+        let link = Link::new(1, rough());
+        let seat =
+            |n| join(&link, mode, Runner::new(Log::default(), 1), (n, 2), Settings::default());
+        let mut table = Table { peers: vec![seat(0), seat(1)], link };
+        table.finish_at(200);
+        assert_eq!(table.peers[0].outcome, Some(Ok(())));
+        table.peers.remove(1).game.into_runner().into_sim().0
+    });
+    assert_eq!((logs[0].len(), logs[0][3 * 199 + 1]), (600, script(1, 199)));
+    assert_eq!(logs[0], logs[1]);
+}
+
+#[test]
+fn the_largest_input_survives_the_longest_outage_in_a_game_that_cannot_be_cloned() {
+    struct Wide(u64);
+    impl Sim for Wide {
+        type Input = [u64; MAX_INPUT_BYTES / 8];
+        fn step(&mut self, inputs: &[Self::Input], _: &mut Rng) {
+            self.0 += inputs.iter().filter(|input| input[7] != 0).count() as u64;
+        }
+        fn hash(&self, h: &mut Hasher) {
+            h.u64(self.0);
+        }
+    }
+
+    let link = Link::new(1, latency(1));
+    let settings = Settings { input_delay: 16, window: 40, ..Settings::default() };
+    let mut games = [0, 1].map(|me| {
+        Match::lockstep(Runner::new(Wide(0), 0), link.socket(me), &[0, 1], me, settings).unwrap()
+    });
+    let mut rng = Rng::new(1);
+    for now in 0..1000 {
+        link.set_route(0, 1, if (100..400).contains(&now) { dead() } else { latency(1) });
+        for game in &mut games {
+            game.end_at(400);
+            game.advance(|| std::array::from_fn(|_| rng.range(1..=u64::MAX))).unwrap();
+        }
+        link.advance(TICK);
+    }
+    for game in &games {
+        assert_eq!((game.sim().0, game.traffic().oversized), (2 * (400 - 16), 0));
+    }
+}
+
+#[test]
+fn two_threads_play_over_loopback_udp() {
+    let sockets = [(); 2].map(|()| Udp::bind("127.0.0.1:0").unwrap());
+    let addresses = sockets.each_ref().map(|socket| socket.address().unwrap());
+    assert!(addresses.iter().all(|address| address.ip().is_loopback()));
+    let threads = sockets.map(|socket| {
+        let me = usize::from(socket.address().unwrap() == addresses[1]);
+        let (runner, settings) = (Runner::new(Game::new(), SEED), Settings::default());
+        let mut game = Match::rollback(runner, socket, &addresses, me, settings).unwrap();
+        game.end_at(200);
+        std::thread::spawn(move || {
+            let deadline = Instant::now() + Duration::from_secs(120);
+            while Instant::now() < deadline {
+                let tick = game.input_tick();
+                if game.advance(|| script(me, tick)).unwrap().status == Status::Ended {
+                    return game.runner().checksum();
+                }
+                std::thread::sleep(Duration::from_millis(1));
+            }
+            panic!("the match hung");
+        })
+    });
+    let expected = offline(2, 2, 200, &[]).checksum();
+    assert_eq!(threads.map(|thread| thread.join().unwrap()), [expected; 2]);
+}
