@@ -1,2 +1,86 @@
 //! Save files for castwork games that survive edits to the game.
+//!
+//! A save carries the schema that it was written with, and values follow their names. So a later
+//! version of the game loads it after fields are reordered, added or widened, and a [`Migration`]
+//! declares whatever would otherwise lose or invent data.
+//!
+//! ```
+//! mod old {
+//!     castwork::cast! { chasers: Chaser [8] { speed: f32, hp: u16, mood: u16 } }
+//!     castwork::pin_stores! { Chaser = 0 }
+//! }
+//! castwork::cast! { chasers: Chaser [64] { mood: u32, hp: u32, speed: f32, armour: u32 = 5 } }
+//! castwork::pin_stores! { Chaser = 0 }
+//!
+//! let mut game = old::Cast::new();
+//! game.spawn(old::Chaser { speed: 2.0, hp: 90, mood: 1 })?;
+//! let save = castwork_save::to_bytes(&game);
+//!
+//! let game: Cast = castwork_save::from_bytes(&save)?;
+//! let chaser = game.pool::<Chaser>().iter().next();
+//! assert_eq!(chaser, Some(&Chaser { mood: 1, hp: 90, speed: 2.0, armour: 5 }));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! A file is untrusted: every invariant is checked before use, and loading takes no more memory than
+//! the cast, the file and its schema.
 #![forbid(unsafe_code)]
+
+mod disk;
+mod error;
+mod format;
+mod load;
+mod migration;
+
+pub use disk::{read_bytes, write_atomic};
+pub use error::{Error, ErrorKind};
+pub use format::{FORMAT_VERSION, SaveFile};
+pub use migration::Migration;
+
+use castwork::image::{Store, ValueImage};
+use castwork::schema::Shared;
+use castwork::{Pinned, Plain, StoreName};
+use std::path::Path;
+
+/// Saves the whole state: globals, actors, the game's own pools and the budget's figures, but no
+/// history. The size follows the population and the slots ever used.
+///
+/// # Panics
+/// If the game's types pass a limit of the format, so that no save of it could load: 32 levels of
+/// nesting, 255 bytes in a name, 4 MiB of schema, or thousands of values of no size in one type.
+pub fn to_bytes<C: Pinned>(cast: &C) -> Vec<u8> {
+    format::write(C::SCHEMA, &cast.arena().image())
+}
+
+/// Like [`to_bytes`], with one more value that a runner keeps beside the cast, such as its tick.
+/// [`Migration::load_with_runner`] reads both back.
+pub fn to_bytes_with_runner<C: Pinned, V: Plain>(cast: &C, runner: &V) -> Vec<u8> {
+    let mut image = cast.arena().image();
+    let (ty, value) = (Shared::Static(V::TYPE), bytemuck::bytes_of(runner));
+    image
+        .stores
+        .insert(0, Store::Value(ValueImage { name: StoreName::RUNNER, ty, value, bytes: 0 }));
+    format::write(C::SCHEMA, &image)
+}
+
+/// Loads a save as a new cast. If the cast's declaration is unchanged, it has the saved one's
+/// checksum, handles, order and future handles.
+///
+/// It fails if the file is damaged, or if loading would lose or invent data. The error then says
+/// what to declare in a [`Migration`].
+pub fn from_bytes<C: Pinned>(bytes: &[u8]) -> Result<C, Error> {
+    Migration::new().load(bytes)
+}
+
+/// Saves to a file through [`write_atomic`], so a crash or a full disk leaves the previous save whole.
+///
+/// # Panics
+/// As [`to_bytes`] does, before the file is touched.
+pub fn write_file<C: Pinned>(path: impl AsRef<Path>, cast: &C) -> Result<(), Error> {
+    write_atomic(path, &to_bytes(cast))
+}
+
+/// Loads a file as [`from_bytes`] does. [`Error::is_not_found`] tells whether there is no save yet.
+pub fn read_file<C: Pinned>(path: impl AsRef<Path>) -> Result<C, Error> {
+    Migration::new().load_file(path)
+}

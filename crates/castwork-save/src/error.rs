@@ -1,0 +1,106 @@
+use crate::FORMAT_VERSION;
+use castwork::ArenaError;
+use std::path::{Path, PathBuf};
+use std::{fmt, io};
+
+/// Why a save could not be written or loaded. It displays as one line, with the path if it has one.
+#[derive(Debug)]
+pub struct Error {
+    path: Option<PathBuf>,
+    kind: ErrorKind,
+}
+
+/// What went wrong, for a game that words it for its players.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The file could not be read or written.
+    Io(io::Error),
+    /// It does not start as a save does.
+    NotASave,
+    /// It is in this version of the format, which a later castwork wrote.
+    NewerFormat(u32),
+    /// It is cut short, fails its integrity check or breaks a rule of the format.
+    Damaged(String),
+    /// It is sound, but this game would lose or invent data. Each entry says what to declare.
+    Incompatible(Vec<String>),
+    /// The [`Migration`](crate::Migration) declares something that can never apply.
+    BadMigration(String),
+}
+
+impl Error {
+    /// What went wrong.
+    pub fn kind(&self) -> &ErrorKind {
+        &self.kind
+    }
+
+    /// Whether there is no such file, as on a game's first run.
+    pub fn is_not_found(&self) -> bool {
+        matches!(&self.kind, ErrorKind::Io(error) if error.kind() == io::ErrorKind::NotFound)
+    }
+
+    /// The same error, naming the file that the bytes came from.
+    pub fn in_file(self, path: impl AsRef<Path>) -> Self {
+        Self { path: Some(path.as_ref().into()), ..self }
+    }
+
+    #[cold]
+    pub(crate) fn damaged(problem: impl fmt::Display) -> Self {
+        ErrorKind::Damaged(problem.to_string()).into()
+    }
+
+    /// A store did not go into the new arena.
+    pub(crate) fn of_arena(error: ArenaError) -> Self {
+        let remedy = match error {
+            ArenaError::TooSmall { carve: Some(_), .. } => " with the migration's `resize`",
+            ArenaError::NameTaken { .. } => {
+                " for the kind, or declare `drop_store` for the saved one"
+            }
+            ArenaError::TooSmall { .. } | ArenaError::BadCapacity(..) => "",
+            _ => return Self::damaged(error),
+        };
+        ErrorKind::Incompatible(vec![format!("{error}{remedy}")]).into()
+    }
+}
+
+impl From<ErrorKind> for Error {
+    fn from(kind: ErrorKind) -> Self {
+        Self { path: None, kind }
+    }
+}
+
+impl From<io::Error> for Error {
+    fn from(error: io::Error) -> Self {
+        ErrorKind::Io(error).into()
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(path) = &self.path {
+            write!(f, "{}: ", path.display())?;
+        }
+        self.kind.fmt(f)
+    }
+}
+
+impl fmt::Display for ErrorKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Io(error) => error.fmt(f),
+            Self::NotASave => f.write_str("this is not a castwork save"),
+            Self::NewerFormat(version) => write!(
+                f,
+                "the save is in format version {version}, and this program reads up to version \
+                 {FORMAT_VERSION}: update it"
+            ),
+            Self::Damaged(problem) => write!(f, "the save is damaged: {problem}"),
+            Self::Incompatible(problems) => {
+                write!(f, "the save does not fit this game: {}", problems.join("; "))
+            }
+            Self::BadMigration(problem) => write!(f, "the migration is wrong: {problem}"),
+        }
+    }
+}
+
+impl std::error::Error for Error {}

@@ -1,0 +1,74 @@
+//! The bytes of a save, as `docs/save-format.md` specifies them. Nothing here knows about migration.
+
+mod cursor;
+mod read;
+mod types;
+mod values;
+mod write;
+
+pub use read::SaveFile;
+pub(crate) use {values::list_len, write::write};
+
+use crate::{Error, ErrorKind};
+use cursor::Cursor;
+
+/// The version of the format that this release writes. It reads every earlier one too.
+pub const FORMAT_VERSION: u32 = 1;
+
+const MAGIC: [u8; 8] = *b"CASTSAVE";
+pub(crate) const HEADER_BYTES: usize = 24;
+const CHECK_BYTES: usize = 8;
+const MAX_CATALOG_BYTES: usize = 4 << 20;
+
+/// The first byte of a store's entry in the catalog.
+mod store_tag {
+    pub const VALUE: u8 = 0;
+    pub const KIND: u8 = 1;
+    pub const OWN_POOL: u8 = 2;
+    pub const CARVE: u8 = 3;
+}
+
+/// The sizes at the start of a save.
+pub(crate) struct Header {
+    catalog_bytes: usize,
+    pub file_bytes: u64,
+}
+
+impl Header {
+    pub fn parse(bytes: &[u8]) -> Result<Self, Error> {
+        if bytes.len() < HEADER_BYTES && bytes.iter().zip(MAGIC).all(|(&byte, magic)| byte == magic)
+        {
+            return Err(Error::damaged(format_args!("it is cut short at {} bytes", bytes.len())));
+        }
+        let mut header = Cursor(bytes.strip_prefix(&MAGIC).ok_or(ErrorKind::NotASave)?);
+        match header.take()? {
+            0 => return Err(Error::damaged("there is no format version 0")),
+            FORMAT_VERSION => {}
+            newer => return Err(ErrorKind::NewerFormat(newer).into()),
+        }
+        let catalog_bytes = header.count::<u32>()?;
+        if catalog_bytes > MAX_CATALOG_BYTES {
+            return Err(Error::damaged("its schema is over the limit of 4 MiB"));
+        }
+        Ok(Self { catalog_bytes, file_bytes: header.take()? })
+    }
+
+    fn to_bytes(&self) -> [u8; HEADER_BYTES] {
+        let mut bytes = [0; HEADER_BYTES];
+        bytes[..8].copy_from_slice(&MAGIC);
+        bytes[8..12].copy_from_slice(&FORMAT_VERSION.to_le_bytes());
+        bytes[12..16].copy_from_slice(&(self.catalog_bytes as u32).to_le_bytes());
+        bytes[16..].copy_from_slice(&self.file_bytes.to_le_bytes());
+        bytes
+    }
+}
+
+fn integrity_check(bytes: &[u8]) -> [u8; CHECK_BYTES] {
+    twox_hash::XxHash3_64::oneshot(bytes).to_le_bytes()
+}
+
+/// Refuses a file that breaks a rule.
+#[inline]
+fn ensure(holds: bool, problem: &str) -> Result<(), Error> {
+    if holds { Ok(()) } else { Err(Error::damaged(problem)) }
+}
