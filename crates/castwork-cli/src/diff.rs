@@ -1,0 +1,26 @@
+//! `castwork diff`
+
+use crate::output::{Outcome, Output};
+use castwork_save::{SaveFile, read_bytes};
+use std::{path::PathBuf, process::ExitCode};
+
+/// Compare two saves, field by field
+///
+/// Exits with 0 if their states are equal, 1 if they differ and 2 on an error.
+#[derive(clap::Args)]
+pub struct Args {
+    /// The earlier save
+    a: PathBuf,
+    /// The later save
+    b: PathBuf,
+}
+
+pub fn run(Args { a, b }: Args, out: &mut Output) -> Outcome {
+    let (before, after) = (read_bytes(&a)?, read_bytes(&b)?);
+    let before = SaveFile::parse(&before).map_err(|error| error.in_file(a))?;
+    let after = SaveFile::parse(&after).map_err(|error| error.in_file(b))?;
+
+    let diff = before.image.diff(&after.image);
+    diff.changes.iter().for_each(|change| out.line(change));
+    Ok(ExitCode::from(u8::from(!diff.is_empty())))
+}

@@ -1,0 +1,76 @@
+//! `castwork inspect`
+
+mod json;
+mod text;
+
+use crate::output::{Failure, Outcome, Output};
+use castwork::image::Store;
+use castwork::{GAME_BASE, StoreName};
+use castwork_save::{SaveFile, read_bytes};
+use std::{path::PathBuf, process::ExitCode};
+
+/// Show a save's schema and actors
+#[derive(clap::Args)]
+pub struct Args {
+    /// A save
+    file: PathBuf,
+    /// Show one store only: a kind's name or number, `globals` or `runner`
+    #[arg(long, value_name = "K")]
+    kind: Option<String>,
+    /// Print one JSON document
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(Args { file, kind, json }: Args, out: &mut Output) -> Outcome {
+    let bytes = read_bytes(&file)?;
+    let save = SaveFile::parse(&bytes).map_err(|error| error.in_file(&file))?;
+    let stores = match &kind {
+        Some(kind) => select(&save, kind).map_err(|problem| Failure::in_file(&file, problem))?,
+        None => save.image.stores.iter().collect(),
+    };
+    if json {
+        out.json(&json::document(&save, &stores));
+    } else {
+        text::print(&save, &stores, out);
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+/// The stores that `--kind` means. Several of the game's own pools can hold one type.
+fn select<'s, 'a>(save: &'s SaveFile<'a>, kind: &str) -> Result<Vec<&'s Store<'a>>, String> {
+    let stores = &save.image.stores;
+    let named = |store: &&Store<'_>| {
+        label(store) == kind
+            || store.name().to_string() == kind
+            || number(store.name()).is_some_and(|number| kind.parse() == Ok(number))
+    };
+    let selected: Vec<_> = stores.iter().filter(named).collect();
+    if !selected.is_empty() {
+        return Ok(selected);
+    }
+    if retired(save).any(|(_, name)| name == kind) {
+        return Err(format!("`{kind}` is retired, so it has no actors"));
+    }
+    let labels: Vec<_> = stores.iter().map(label).collect();
+    Err(format!("there is no kind `{kind}`; the save has {}", labels.join(", ")))
+}
+
+/// What a store holds, or else its name.
+fn label(store: &Store<'_>) -> String {
+    match store {
+        Store::Pool(pool) => pool.stats.label.to_string(),
+        _ => store.name().to_string(),
+    }
+}
+
+/// The number that `pin_stores!` or `StoreName::game` gives a store.
+fn number(name: StoreName) -> Option<u16> {
+    name.to_u16().checked_sub(GAME_BASE)
+}
+
+fn retired<'a>(save: &SaveFile<'a>) -> impl Iterator<Item = (StoreName, &'a str)> {
+    let kinds = (save.base as u16..).map(StoreName::game);
+    let kinds = save.names.iter().copied().zip(kinds).map(|(name, store)| (store, name));
+    kinds.filter(|&(store, _)| save.image.stores.iter().all(|other| other.name() != store))
+}
