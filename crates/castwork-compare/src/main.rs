@@ -9,6 +9,9 @@ mod pools;
 #[cfg(feature = "frames")]
 mod frames;
 
+#[cfg(feature = "turns")]
+mod turns;
+
 use clap::Parser;
 
 /// Times castwork beside its peers. A ratio is the peer's time over ours.
@@ -34,4 +37,7 @@ fn main() {
 
     #[cfg(feature = "frames")]
     frames::run(&bench);
+
+    #[cfg(feature = "turns")]
+    turns::run(&bench);
 }

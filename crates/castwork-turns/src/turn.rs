@@ -33,7 +33,7 @@ impl<'a, S, M, I, P> Turn<'a, S, M, I, P> {
     ///
     /// False if a hook took back something already applied. The caller then discards the draft and
     /// calls again, which goes on from the next hook, so no hook runs twice.
-    #[inline]
+    #[inline(always)]
     pub fn settle(&mut self, state: &mut S, timeline: &mut impl Timeline<S, M>) -> bool {
         loop {
             for mutation in &self.action.effects()[timeline.drafted()..] {
@@ -45,14 +45,15 @@ impl<'a, S, M, I, P> Turn<'a, S, M, I, P> {
             // Comparing mutations costs more than a hook that does nothing, so it waits for one
             // that changes their number, or for the last.
             let count = timeline.drafted();
-            while let Some((behavior, earlier)) = self.waiting.split_last() {
-                self.waiting = earlier;
+            let mut waiting = self.waiting.iter();
+            while let Some(behavior) = waiting.next_back() {
                 behavior.hooks.after_if_active(state, &self.event, &mut self.action);
                 self.note_cancelling(behavior);
                 if self.action.effects().len() != count {
                     break;
                 }
             }
+            self.waiting = waiting.as_slice();
             if !self.action.effects().get(..count).is_some_and(|kept| timeline.is_draft(kept)) {
                 return false;
             }
@@ -62,11 +63,16 @@ impl<'a, S, M, I, P> Turn<'a, S, M, I, P> {
     #[inline]
     fn note_cancelling(&mut self, behavior: &Registered<S, M, I, P>) {
         if self.action.cancelled != self.cancelled {
-            self.cancelled = self.action.cancelled;
-            self.refused_by = self.cancelled.then(|| behavior.hooks.id());
-            if !self.cancelled {
-                self.action.reason = None;
-            }
+            self.flip_cancelled(behavior);
+        }
+    }
+
+    #[cold]
+    fn flip_cancelled(&mut self, behavior: &Registered<S, M, I, P>) {
+        self.cancelled = self.action.cancelled;
+        self.refused_by = self.cancelled.then(|| behavior.hooks.id());
+        if !self.cancelled {
+            self.action.reason = None;
         }
     }
 

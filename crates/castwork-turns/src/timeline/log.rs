@@ -68,13 +68,18 @@ impl<S: Clone, M: Mutation<S>> UndoLog<S, M> {
     }
 
     #[inline]
+    fn needs_backup(&self) -> bool {
+        Self::COPY_IS_CHEAP || self.draft.is_barrier
+    }
+
+    #[inline]
     fn start_draft(&mut self, on_clone: bool) {
         self.draft = Draft { replay_hash: self.replay_hash, on_clone, ..Draft::default() };
     }
 
     #[inline]
     fn commit_draft(&mut self, deterministic: bool) {
-        let mutations = core::mem::take(&mut self.draft.mutations);
+        let mutations = self.draft.mutations;
         if mutations == 0 {
             return;
         }
@@ -86,12 +91,17 @@ impl<S: Clone, M: Mutation<S>> UndoLog<S, M> {
             return self.forget_steps();
         }
         if self.steps_done < self.steps.len() {
-            self.steps.truncate(self.steps_done);
-            self.mutations.drain(self.mutations_done..self.mutations.len() - mutations);
+            self.forget_redo();
         }
         self.steps.push_back(Step { mutations, other_hash });
         self.steps_done += 1;
         self.mutations_done += mutations;
+    }
+
+    #[cold]
+    fn forget_redo(&mut self) {
+        self.steps.truncate(self.steps_done);
+        self.mutations.drain(self.mutations_done..self.mutations.len() - self.draft.mutations);
     }
 
     #[cold]
@@ -136,7 +146,9 @@ impl<S: Clone, M: Mutation<S>> Timeline<S, M> for UndoLog<S, M> {
         let open = Open(self, state);
         let Some(deterministic) = change(open.0, open.1) else { return false };
         core::mem::forget(open);
-        self.backup.clear();
+        if self.needs_backup() {
+            self.backup.clear();
+        }
         self.commit_draft(deterministic);
         true
     }
@@ -145,7 +157,7 @@ impl<S: Clone, M: Mutation<S>> Timeline<S, M> for UndoLog<S, M> {
     fn draft(&mut self, state: &mut S, mutation: &M) {
         if !self.draft.on_clone {
             self.draft.is_barrier |= !mutation.is_reversible();
-            if (Self::COPY_IS_CHEAP || self.draft.is_barrier) && self.backup.is_empty() {
+            if self.needs_backup() && self.backup.is_empty() {
                 self.backup.push((state.clone(), self.draft.mutations));
             }
         }
