@@ -31,15 +31,15 @@ mod error;
 mod format;
 mod load;
 mod migration;
+#[doc(hidden)]
+pub mod unpinned;
 
 pub use disk::{read_bytes, write_atomic};
 pub use error::{Error, ErrorKind};
 pub use format::{FORMAT_VERSION, SaveFile};
 pub use migration::Migration;
 
-use castwork::image::{Store, ValueImage};
-use castwork::schema::Shared;
-use castwork::{Pinned, Plain, StoreName};
+use castwork::{Pinned, Plain};
 use std::path::Path;
 
 /// Saves the whole state: globals, actors, the game's own pools and the budget's figures, but no
@@ -55,12 +55,7 @@ pub fn to_bytes<C: Pinned>(cast: &C) -> Vec<u8> {
 /// Like [`to_bytes`], with one more value that a runner keeps beside the cast, such as its tick.
 /// [`Migration::load_with_runner`] reads both back.
 pub fn to_bytes_with_runner<C: Pinned, V: Plain>(cast: &C, runner: &V) -> Vec<u8> {
-    let mut image = cast.arena().image();
-    let (ty, value) = (Shared::Static(V::TYPE), bytemuck::bytes_of(runner));
-    image
-        .stores
-        .insert(0, Store::Value(ValueImage { name: StoreName::RUNNER, ty, value, bytes: 0 }));
-    format::write(C::SCHEMA, &image)
+    unpinned::to_bytes_with_runner(cast, runner)
 }
 
 /// Loads a save as a new cast. If the cast's declaration is unchanged, it has the saved one's

@@ -4,11 +4,11 @@ use crate::migration::Plan;
 use crate::{Error, ErrorKind, Migration, SaveFile};
 use castwork::image::{CarveImage, Loader, PoolImage, Store, ValueImage};
 use castwork::schema::{CastSchema, KindSchema, Shared, Type};
-use castwork::{Arena, ArenaError, GAME_BASE, Pinned, Plain, Policy, StoreName};
+use castwork::{AnyCast, Arena, ArenaError, GAME_BASE, Plain, Policy, StoreName};
 use std::fmt::Display;
 
 /// Loads the cast, and the runner's value as a `runner` if the caller wants one and the save has one.
-pub(crate) fn load<C: Pinned>(
+pub(crate) fn load<C: AnyCast>(
     bytes: &[u8],
     migration: &Migration,
     runner: Option<&'static Type>,

@@ -1,10 +1,11 @@
 //! The values that not every bit pattern spells: `Bool`s, enums and lists.
 
+use castwork::image::Value;
 use castwork::schema::{Shape, Type};
 
-/// Checks a column of `ty`s.
+/// [`Value::validate`] for a whole column of `ty`s, a field at a time.
 pub(super) fn check(ty: &Type, column: &[u8]) -> Result<(), &'static str> {
-    if !has_rules(ty) {
+    if ty.accepts_any_bytes() || column.is_empty() {
         return Ok(());
     }
     // Each field takes a pass of its own, over a block that stays in the cache.
@@ -12,52 +13,22 @@ pub(super) fn check(ty: &Type, column: &[u8]) -> Result<(), &'static str> {
     column.chunks(block).try_for_each(|rows| check_field(ty, rows, ty.size, 0))
 }
 
-fn has_rules(ty: &Type) -> bool {
-    ty.size > 0
-        && match &ty.shape {
-            Shape::Unsigned | Shape::Signed | Shape::Float | Shape::Handle => false,
-            Shape::Bool | Shape::Enum(_) | Shape::List { .. } => true,
-            Shape::Struct(fields) => fields.iter().any(|field| has_rules(&field.ty)),
-            Shape::Array { item, .. } => has_rules(item),
-        }
-}
-
 /// Checks the `ty` that lies at `offset` in each row.
 fn check_field(ty: &Type, rows: &[u8], stride: usize, offset: usize) -> Result<(), &'static str> {
-    let values = || rows.chunks_exact(stride).map(|row| &row[offset..][..ty.size]);
-    let below = |limit: usize, problem| {
-        let valid = rows.chunks_exact(stride).all(|row| usize::from(row[offset]) < limit);
-        if valid { Ok(()) } else { Err(problem) }
-    };
+    let each = rows.chunks_exact(stride);
     match &ty.shape {
-        Shape::Bool => below(2, "a `Bool` is neither 0 nor 1"),
-        Shape::Enum(variants) => below(variants.len(), "an enum holds none of its variants"),
         Shape::Struct(fields) => fields
             .iter()
             .try_for_each(|field| check_field(&field.ty, rows, stride, offset + field.offset)),
-        Shape::Array { item, .. } if has_rules(ty) => {
-            values().try_for_each(|items| check_field(item, items, item.size, 0))
+        // If the highest byte is valid, all are.
+        Shape::Bool | Shape::Enum(_) => {
+            Value { ty, bytes: &[each.fold(0, |highest, row| row[offset].max(highest))] }.validate()
         }
-        Shape::List { item, capacity } => {
-            let (header, item_has_rules) = (ty.size - capacity * item.size, has_rules(item));
-            values().try_for_each(|list| {
-                let len = list_len(list);
-                if len > *capacity {
-                    return Err("a list is longer than its capacity");
-                }
-                let (items, unused) = list[header..].split_at(len * item.size);
-                if !is_zero(&list[4..header]) || !is_zero(unused) {
-                    return Err("a list's unused room is not zero");
-                }
-                if item_has_rules { check_field(item, items, item.size, 0) } else { Ok(()) }
-            })
-        }
-        _ => Ok(()),
+        _ if ty.accepts_any_bytes() => Ok(()),
+        _ => each
+            .map(|row| Value { ty, bytes: &row[offset..][..ty.size] })
+            .try_for_each(Value::validate),
     }
-}
-
-fn is_zero(bytes: &[u8]) -> bool {
-    bytes.iter().fold(0, |any, byte| any | byte) == 0
 }
 
 /// The length that a list claims.
@@ -68,7 +39,7 @@ pub(crate) fn list_len(list: &[u8]) -> usize {
 /// Respells a column of `ty`s as the game reads it. Safe code can put any bytes in a field through
 /// `bytemuck`, and its save must still load.
 pub(super) fn normalise(ty: &Type, column: &mut [u8]) {
-    if !has_rules(ty) {
+    if ty.accepts_any_bytes() || column.is_empty() {
         return;
     }
     for value in column.chunks_exact_mut(ty.size) {

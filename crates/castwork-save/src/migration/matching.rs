@@ -1,7 +1,8 @@
 //! Matching a saved type with today's, by name, or saying what the game must declare.
 
+use super::conversion::{Conversion, route};
 use super::plan::{Pair, Plan};
-use super::{Conversion, Edit, Migration, declares, edits_of, same_type};
+use super::{Edit, Migration, declares, edits_of, same_type};
 use castwork::Plain;
 use castwork::schema::{Field, Name, Shape, Type};
 use std::fmt::Display;
@@ -10,31 +11,20 @@ use std::fmt::Display;
 const MAX_REPORTED: usize = 32;
 
 /// Why there is no plan.
-enum Mismatch {
+pub(super) enum Mismatch {
     /// The types as a whole differ. Whatever holds the value says what to declare.
     Types,
     /// Fields or variants inside them do.
     Inside(Vec<String>),
 }
 
-type Matched = Result<Plan, Mismatch>;
+pub(super) type Matched = Result<Plan, Mismatch>;
 
 /// A saved field, as the edits so far have left it.
 struct Saved<'a> {
     field: &'a Field,
     name: &'a str,
-    ty: &'a Type,
-    /// From the field's saved type to `ty`, if it has been converted.
-    conversion: Option<Plan>,
-}
-
-impl Saved<'_> {
-    fn then(&self, plan: Plan) -> Plan {
-        match &self.conversion {
-            Some(conversion) => conversion.clone().then(plan),
-            None => plan,
-        }
-    }
+    conversions: Vec<&'a Conversion>,
 }
 
 impl Migration {
@@ -55,37 +45,22 @@ impl Migration {
     }
 
     fn matched(&self, at: &dyn Display, from: &Type, to: &Type) -> Matched {
-        self.matched_through(&self.wholes, at, from, to)
-    }
-
-    /// Only earlier conversions can lead to a later one, which rules out cycles.
-    fn matched_through(
-        &self,
-        wholes: &[Conversion],
-        at: &dyn Display,
-        from: &Type,
-        to: &Type,
-    ) -> Matched {
-        if from.same_shape(to) {
-            return Ok(Plan::copy(to.size));
+        // The whole conversions that lead to this type, at once or through one another.
+        let mut leading: Vec<&Conversion> = Vec::new();
+        for whole in self.wholes.iter().rev() {
+            if leading.iter().map(|later| later.from).chain([to]).any(|ty| same_type(whole.to, ty))
+            {
+                leading.insert(0, whole);
+            }
         }
-        let mut offers = wholes.iter().enumerate().filter(|(_, whole)| same_type(whole.to, to));
-        if let Some((_, exact)) = offers.clone().find(|(_, whole)| whole.from.same_shape(from)) {
-            return Ok(exact.plan.clone());
-        }
-        self.matched_by_shape(at, from, to).or_else(|mismatch| {
-            let through = offers.find_map(|(index, whole)| {
-                let lead = self.matched_through(&wholes[..index], at, from, whole.from).ok()?;
-                Some(lead.then(whole.plan.clone()))
-            });
-            through.ok_or(mismatch)
-        })
+        route(&leading, at, from, to, &|from, to| self.matched_by_shape(at, from, to))
     }
 
     fn matched_by_shape(&self, at: &dyn Display, from: &Type, to: &Type) -> Matched {
         let sizes = Pair { from: from.size, to: to.size };
         let items = |old, new| self.matched(&format_args!("{at}[]"), old, new);
         match (&from.shape, &to.shape) {
+            _ if from.same_shape(to) => Ok(Plan::copy(to.size)),
             (Shape::Struct(old), Shape::Struct(new)) => self.fields(at, old, new, to, sizes),
             (Shape::Enum(old), Shape::Enum(new)) => self.variants(at, old, new, to),
             (Shape::Array { item: old, len: m }, Shape::Array { item: new, len: n }) if m == n => {
@@ -132,7 +107,7 @@ impl Migration {
         to: &Type,
         sizes: Pair,
     ) -> Matched {
-        let mut saved = self.edited(old, new, to);
+        let mut saved = self.edited(old, to);
         let (mut plan, mut problems) = (Plan::new(sizes), Vec::new());
         for field in new {
             let (name, ty) = (&field.name, &*field.ty);
@@ -141,24 +116,29 @@ impl Migration {
             let source = source.map(|index| saved.remove(index));
             let from = source.as_ref().map_or(0, |source| source.field.offset);
             let matched = match &source {
-                Some(source) => self.matched(&at, source.ty, ty).map(|plan| source.then(plan)),
+                Some(Saved { field, conversions, .. }) => {
+                    route(conversions, &at, &field.ty, ty, &|from, to| self.matched(&at, from, to))
+                }
                 None => default_of(field).map(Plan::fill).ok_or(Mismatch::Types),
             };
             match (matched, source) {
                 (Ok(part), _) => plan.add(Pair { from, to: field.offset }, part),
                 _ if is_padding(name) => {}
                 (Err(Mismatch::Inside(inner)), _) => problems.extend(inner),
-                (Err(Mismatch::Types), Some(Saved { ty: old, .. })) => problems.push(format!(
-                    "{}: declare `.convert::<{to}, {old}, {ty}>({name:?}, |old| ..)`",
-                    narrowed(&at, old, ty)
-                )),
+                (Err(Mismatch::Types), Some(Saved { field: Field { ty: old, .. }, .. })) => {
+                    problems.push(format!(
+                        "{}: declare `.convert::<{to}, {}, {ty}>({name:?}, |old| ..)`",
+                        narrowed(&at, old, ty),
+                        **old
+                    ))
+                }
                 (Err(Mismatch::Types), None) => problems.push(format!(
                     "`{at}` is not in the save: declare a default, as in `{name}: {ty} = ..`, or \
                      `.rename::<{to}>(\"old_name\", {name:?})`"
                 )),
             }
         }
-        let lost = saved.iter().filter(|saved| saved.ty.size > 0 && !is_padding(saved.name));
+        let lost = saved.iter().filter(|saved| saved.field.ty.size > 0 && !is_padding(saved.name));
         problems.extend(lost.take(MAX_REPORTED).map(|Saved { name, .. }| {
             format!(
                 "`{at}.{name}` is in the save but not in the game: declare \
@@ -169,9 +149,9 @@ impl Migration {
     }
 
     /// The saved fields after each edit of the struct `to` that this save still needs.
-    fn edited<'a>(&self, old: &'a [Field], new: &[Field], to: &Type) -> Vec<Saved<'a>> {
+    fn edited<'a>(&'a self, old: &'a [Field], to: &'a Type) -> Vec<Saved<'a>> {
         let as_saved =
-            |field: &'a Field| Saved { field, name: &field.name, ty: &field.ty, conversion: None };
+            |field: &'a Field| Saved { field, name: &field.name, conversions: Vec::new() };
         let mut saved: Vec<_> = old.iter().map(as_saved).collect();
         for edit in edits_of(&self.edits, to) {
             let find = |name: &str| saved.iter().position(|saved| saved.name == name);
@@ -183,29 +163,13 @@ impl Migration {
                 }
                 Edit::Drop(name) => saved.retain(|saved| saved.name != *name || declares(to, name)),
                 Edit::Convert(name, conversion) => {
-                    let today = new.iter().find(|field| field.name == *name);
-                    let today = today.map_or(conversion.to, |field| &field.ty);
-                    if let Some(field) = find(name).map(|index| &mut saved[index])
-                        && let Some(lead) = self.lead_to(conversion, field.ty, today)
-                    {
-                        field.conversion = Some(field.then(lead).then(conversion.plan.clone()));
-                        field.ty = conversion.to;
+                    if let Some(index) = find(name) {
+                        saved[index].conversions.push(conversion);
                     }
                 }
             }
         }
         saved
-    }
-
-    /// The way from a saved field to a conversion's input, if the conversion is to run on it.
-    fn lead_to(&self, conversion: &Conversion, saved: &Type, today: &Type) -> Option<Plan> {
-        let loads_as = |ty| self.matched(&"", saved, ty).ok();
-        let needed = if saved.same_shape(conversion.from) {
-            !saved.same_shape(today)
-        } else {
-            loads_as(conversion.to).or_else(|| loads_as(today)).is_none()
-        };
-        needed.then(|| loads_as(conversion.from)).flatten()
     }
 }
 

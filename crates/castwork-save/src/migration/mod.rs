@@ -1,5 +1,6 @@
 //! What a game declares about its past, and how saved values become today's.
 
+mod conversion;
 mod matching;
 mod plan;
 
@@ -9,7 +10,8 @@ use crate::load::load;
 use crate::{Error, ErrorKind, read_bytes};
 use castwork::schema::{Shape, Type};
 use castwork::{Pinned, Plain, Pool, StoreName};
-use std::{fmt, path::Path};
+use conversion::Conversion;
+use std::path::Path;
 
 /// The changes to a game that loading cannot work out alone: renames, drops and conversions.
 ///
@@ -54,37 +56,6 @@ enum Edit {
     Convert(&'static str, Conversion),
 }
 
-#[derive(Clone)]
-struct Conversion {
-    from: &'static Type,
-    to: &'static Type,
-    plan: Plan,
-}
-
-impl Conversion {
-    fn new<A: Plain, B: Plain>(convert: impl Fn(A) -> B + Send + Sync + 'static) -> Self {
-        Self { from: A::TYPE, to: B::TYPE, plan: Plan::map(convert) }
-    }
-
-    /// A save does not say which version of the game wrote it: only its types do.
-    fn check(&self) -> Result<(), String> {
-        if !self.from.same_shape(self.to) {
-            return Ok(());
-        }
-        Err(format!(
-            "a conversion from `{}` to `{}` cannot tell old saves from new ones: rename the field \
-             as well, and declare `convert_whole` from the old struct",
-            self.from, self.to
-        ))
-    }
-}
-
-impl fmt::Debug for Conversion {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} -> {}", self.from, self.to)
-    }
-}
-
 impl Migration {
     /// Declares nothing, and so loads what [`from_bytes`](crate::from_bytes) does.
     pub fn new() -> Self {
@@ -106,8 +77,8 @@ impl Migration {
 
     /// A field of `T` changed type from `Old` to `New`.
     ///
-    /// `convert` runs on saves in which the field is an `Old`, and on those that cannot load without
-    /// it but whose field loads as an `Old`.
+    /// `convert` runs on saves in which the field is an `Old`, or an earlier type that loads as one.
+    /// A saved type that could as well be a later one is refused, until it has a conversion too.
     pub fn convert<T: Plain, Old: Plain, New: Plain>(
         mut self,
         field: &'static str,
@@ -163,8 +134,7 @@ impl Migration {
         &self,
         bytes: &[u8],
     ) -> Result<(C, Option<V>), Error> {
-        let (cast, runner) = load(bytes, self, Some(V::TYPE))?;
-        Ok((cast, runner.as_deref().map(bytemuck::pod_read_unaligned)))
+        crate::unpinned::load_with_runner(self, bytes)
     }
 
     /// Refuses a declaration that could never apply, on every load: a slip should not wait to show
