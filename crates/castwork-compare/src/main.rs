@@ -40,4 +40,7 @@ fn main() {
 
     #[cfg(feature = "turns")]
     turns::run(&bench);
+
+    #[cfg(feature = "match")]
+    frames::matches::run(&bench);
 }

@@ -1,5 +1,7 @@
 //! Step, checkpoint and checksum, over eight kinds of 32-byte actors.
 
+#[cfg(feature = "match")]
+pub mod matches;
 mod ours;
 mod slotmaps;
 

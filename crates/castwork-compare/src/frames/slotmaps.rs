@@ -5,7 +5,7 @@ use slotmap::{DefaultKey, DenseSlotMap};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use twox_hash::XxHash3_64;
 
-type World = [DenseSlotMap<DefaultKey, Unit>; KINDS];
+pub type World = [DenseSlotMap<DefaultKey, Unit>; KINDS];
 
 /// Tuned, it copies with `clone_from` and runs xxh3 over the values' bytes. Otherwise it does what
 /// examples usually do: `clone`, and `Hash` field by field.
@@ -16,8 +16,19 @@ pub struct Slotmaps<const TUNED: bool> {
     newest: usize,
 }
 
-fn copy<const TUNED: bool>(to: &mut World, from: &World) {
+pub fn copy<const TUNED: bool>(to: &mut World, from: &World) {
     if TUNED { to.clone_from(from) } else { *to = from.clone() }
+}
+
+pub fn checksum<const TUNED: bool>(world: &World) -> u64 {
+    if TUNED {
+        let values = world.iter().map(|map| bytemuck::cast_slice(map.values_as_slice()));
+        values.fold(0, |sum, bytes| XxHash3_64::oneshot(bytes).wrapping_add(sum.rotate_left(9)))
+    } else {
+        let mut hasher = DefaultHasher::new();
+        world.iter().flat_map(|map| map.values()).for_each(|unit| unit.hash(&mut hasher));
+        hasher.finish()
+    }
 }
 
 fn advance(world: &mut World, ids: &[(usize, DefaultKey)]) {
@@ -54,14 +65,7 @@ impl<const TUNED: bool> Game for Slotmaps<TUNED> {
     }
 
     fn checksum(&mut self) -> u64 {
-        if TUNED {
-            let values = self.world.iter().map(|map| bytemuck::cast_slice(map.values_as_slice()));
-            values.fold(0, |sum, bytes| XxHash3_64::oneshot(bytes).wrapping_add(sum.rotate_left(9)))
-        } else {
-            let mut hasher = DefaultHasher::new();
-            self.world.iter().flat_map(|map| map.values()).for_each(|unit| unit.hash(&mut hasher));
-            hasher.finish()
-        }
+        checksum::<TUNED>(&self.world)
     }
 
     fn rewind(&mut self, frames: usize) {
