@@ -34,7 +34,7 @@
 //!
 //! let mut statuses = [Status::Playing; 2];
 //! while statuses != [Status::Ended; 2] {
-//!     statuses = [left.advance(|| true)?.status, right.advance(|| false)?.status];
+//!     statuses = [left.advance(|_| true)?.status, right.advance(|_| false)?.status];
 //!     link.advance(Duration::from_secs(1) / 60);
 //! }
 //! // The first two ticks, the input delay, have no input.

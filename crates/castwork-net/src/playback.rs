@@ -71,7 +71,7 @@ impl<S: Sim> Playback<S> {
     }
 
     /// This peer's move for `frame`, given that it plays `stop` frames in all.
-    pub fn local_move(&self, frame: u64, stop: u64, input: impl FnOnce() -> S::Input) -> Move {
+    pub fn local_move(&self, frame: u64, stop: u64, input: impl FnOnce(&S) -> S::Input) -> Move {
         let checksum = match frame.checked_sub(self.settings.lag()) {
             Some(compared) if compared < stop => self.checksum(compared),
             // The last state is always checked, and the runner is still at it.
@@ -80,7 +80,8 @@ impl<S: Sim> Playback<S> {
             }
             _ => None,
         };
-        if frame < stop { Move::playing(&input()) } else { Move::gone() }.with_checksum(checksum)
+        if frame < stop { Move::playing(&input(self.runner.sim())) } else { Move::gone() }
+            .with_checksum(checksum)
     }
 
     /// Plays again from the first frame that was corrected, and gives the number of frames.

@@ -103,10 +103,10 @@ impl<S: Sim, T: Transport> Match<S, T> {
     /// Does one tick's work, and never blocks. Call it `tick_rate` times a second, whatever the
     /// status, until it reports [`Status::Ended`] or an error.
     ///
-    /// `input` is called only if its result will be played, exactly once, at
+    /// `input` is given the game. It is called only if its result will be played, exactly once, at
     /// [`input_tick`](Self::input_tick). So gather presses between calls and clear them inside
     /// `input`: one made during a stall is then played when the stall ends.
-    pub fn advance(&mut self, input: impl FnOnce() -> S::Input) -> Result<Progress, MatchError> {
+    pub fn advance(&mut self, input: impl FnOnce(&S) -> S::Input) -> Result<Progress, MatchError> {
         let mut progress = Progress { status: Status::Closing, replayed: 0, events: Vec::new() };
         if !matches!(self.phase, Phase::Over(_)) {
             let now = self.gate.now();

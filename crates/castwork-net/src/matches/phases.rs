@@ -51,7 +51,7 @@ impl<S: Sim, T: Transport> Match<S, T> {
     pub(super) fn run_phase(
         &mut self,
         now: Duration,
-        input: impl FnOnce() -> S::Input,
+        input: impl FnOnce(&S) -> S::Input,
         progress: &mut Progress,
     ) -> Result<(), MatchError> {
         match &mut self.phase {
@@ -107,7 +107,7 @@ impl<S: Sim, T: Transport> Match<S, T> {
     fn play(
         &mut self,
         now: Duration,
-        input: impl FnOnce() -> S::Input,
+        input: impl FnOnce(&S) -> S::Input,
         progress: &mut Progress,
     ) -> Result<(), MatchError> {
         let played = self.playback.played();

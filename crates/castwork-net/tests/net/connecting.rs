@@ -21,7 +21,7 @@ fn check<S: Sim>(
     let mut refusal = None;
     for _ in 0..300 {
         first.advance();
-        refusal = second.advance(|| unreachable!()).err();
+        refusal = second.advance(|_| unreachable!()).err();
         link.advance(TICK);
     }
     let (MatchError::Refused(here), Some(MatchError::Refused(there))) = (first.error(), refusal)
@@ -137,7 +137,7 @@ fn an_address_that_the_socket_cannot_send_to_is_explained() {
     let addresses = [own, (std::net::Ipv6Addr::LOCALHOST, own.port()).into()];
     let settings = Settings { connect_timeout: Duration::ZERO, ..Settings::default() };
     let mut game = Match::lockstep(usual(), socket, &addresses, 0, settings).unwrap();
-    let message = game.advance(|| 0).unwrap_err().to_string();
+    let message = game.advance(|_| 0).unwrap_err().to_string();
     assert!(message.contains("a packet could not be sent"), "{message}");
     assert_eq!((game.traffic().sent, game.traffic().unsent), (0, 1));
 }

@@ -89,7 +89,7 @@ fn a_clean_end_takes_about_a_second_and_stays_ended() {
     table.peers.iter_mut().for_each(|peer| _ = peer.game.end_at(100));
     table.run_until(|peers| peers[0].status == Status::Closing);
     assert!(table.finish() < 100);
-    let progress = table.peers[0].game.advance(|| unreachable!()).unwrap();
+    let progress = table.peers[0].game.advance(|_| unreachable!()).unwrap();
     assert_eq!((progress.status, table.peers[0].game.confirmed_tick()), (Status::Ended, 100));
 }
 

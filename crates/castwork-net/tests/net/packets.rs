@@ -47,8 +47,8 @@ fn strangers_oversized_packets_and_garbage_are_counted_and_allocate_nothing() {
     ] {
         let runner = Runner::new(Game::new(), SEED);
         let mut game = Match::rollback(runner, flood, &[0, 1], 0, Settings::default()).unwrap();
-        game.advance(|| 0).unwrap();
-        let allocations = allocation_counter::measure(|| _ = game.advance(|| 0).unwrap());
+        game.advance(|_| 0).unwrap();
+        let allocations = allocation_counter::measure(|| _ = game.advance(|_| 0).unwrap());
         assert_eq!((dropped(game.traffic()), allocations.count_total), (expected, 0));
     }
 }
@@ -100,7 +100,7 @@ fn udp_counts_strangers_and_oversized_packets() {
     // Some systems send nothing this large.
     let oversized = player.send(&addresses[0], &[0; MAX_PACKET_BYTES + 1]).is_ok();
     while dropped(game.traffic()) != (1, oversized.into(), 1) {
-        game.advance(|| 0).expect("the packets were not counted before the match timed out");
+        game.advance(|_| 0).expect("the packets were not counted before the match timed out");
         std::thread::sleep(TICK);
     }
 }

@@ -200,7 +200,7 @@ fn the_largest_input_survives_the_longest_outage_in_a_game_that_cannot_be_cloned
         link.set_route(0, 1, if (100..400).contains(&now) { dead() } else { latency(1) });
         for game in &mut games {
             game.end_at(400);
-            game.advance(|| std::array::from_fn(|_| rng.range(1..=u64::MAX))).unwrap();
+            game.advance(|_| std::array::from_fn(|_| rng.range(1..=u64::MAX))).unwrap();
         }
         link.advance(TICK);
     }
@@ -223,7 +223,7 @@ fn two_threads_play_over_loopback_udp() {
             let deadline = Instant::now() + Duration::from_secs(120);
             while Instant::now() < deadline {
                 let tick = game.input_tick();
-                if game.advance(|| script(me, tick)).unwrap().status == Status::Ended {
+                if game.advance(|_| script(me, tick)).unwrap().status == Status::Ended {
                     return game.runner().checksum();
                 }
                 std::thread::sleep(Duration::from_millis(1));

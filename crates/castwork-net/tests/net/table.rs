@@ -71,7 +71,7 @@ impl<S: Sim<Input = u8>> Peer<S> {
         if self.paused || self.outcome.is_some() {
             return;
         }
-        match self.game.advance(input) {
+        match self.game.advance(|_| input()) {
             Ok(progress) => {
                 self.status = progress.status;
                 self.events.extend(progress.events);

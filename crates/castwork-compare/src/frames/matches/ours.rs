@@ -103,7 +103,7 @@ impl<G: Game> Pair for Peers<G> {
     fn tick(&mut self) {
         for (player, game) in self.matches.iter_mut().enumerate() {
             let input = self.play.input(player, game.input_tick());
-            self.replayed[player] = game.advance(|| input).unwrap().replayed;
+            self.replayed[player] = game.advance(|_| input).unwrap().replayed;
         }
         self.link.advance(TICK);
     }
