@@ -5,6 +5,7 @@ mod budget;
 mod diff;
 mod inspect;
 mod output;
+mod replay;
 
 use clap::Parser;
 use output::Output;

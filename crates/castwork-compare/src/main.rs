@@ -12,6 +12,9 @@ mod frames;
 #[cfg(feature = "turns")]
 mod turns;
 
+#[cfg(feature = "sim")]
+mod sim;
+
 use clap::Parser;
 
 /// Times castwork beside its peers. A ratio is the peer's time over ours.
@@ -43,4 +46,7 @@ fn main() {
 
     #[cfg(feature = "match")]
     frames::matches::run(&bench);
+
+    #[cfg(feature = "sim")]
+    sim::run(&bench);
 }

@@ -1,6 +1,7 @@
 //! The rules of a game as a deterministic machine: the same game on every computer.
 //!
-//! Implement [`Sim`], and a [`Runner`] plays it with no window or terminal.
+//! Implement [`Sim`], and a [`Runner`] plays it with no window or terminal. A [`SyncTest`] finds
+//! what would make two machines disagree, and a [`Recorder`] writes a [`Replay`].
 //!
 //! ```
 //! use castwork::cast;
@@ -35,21 +36,29 @@
 //! The `rand_core` feature makes [`Rng`] a generator for the `rand` crates.
 #![forbid(unsafe_code)]
 
+mod clock;
 mod effects;
 mod hasher;
 pub mod math;
 mod players;
+mod replay;
 mod rng;
 mod runner;
 mod sim;
+mod sync_test;
 
 pub use castwork::{Decode, DecodeError, Encode};
+pub use clock::Clock;
 pub use effects::{Effect, Effects, MAX_EFFECT_BYTES};
 pub use hasher::Hasher;
 pub use players::{MAX_PLAYERS, Players};
+pub use replay::{
+    MAX_REPLAY_BYTES, Playback, REPLAY_FORMAT_VERSION, Recorder, Replay, ReplayError, Verified,
+};
 pub use rng::{Integer, Rng};
-pub use runner::{RUNNER_CHECKSUM_VERSION, Runner};
+pub use runner::{RUNNER_CHECKSUM_VERSION, Runner, SaveError};
 pub use sim::{MAX_INPUT_BYTES, Sim};
+pub use sync_test::{SyncError, SyncTest};
 
 /// What [`cast_state!`] expands to. It may change in any release.
 #[doc(hidden)]

@@ -17,13 +17,41 @@ pub(crate) fn one_nan(x: f32) -> f32 {
 /// The sine of an angle in radians, however large.
 #[inline]
 pub fn sin(x: f32) -> f32 {
-    one_nan(libm::sinf(x))
+    if x.abs() < QUICK_ANGLES { shifted_sin(x.into(), 0.0) } else { one_nan(libm::sinf(x)) }
 }
 
 /// The cosine of an angle in radians, however large.
 #[inline]
 pub fn cos(x: f32) -> f32 {
-    one_nan(libm::cosf(x))
+    if x.abs() < QUICK_ANGLES { shifted_sin(x.into(), 0.5) } else { one_nan(libm::cosf(x)) }
+}
+
+/// `libm` branches on the quadrant, which a processor cannot predict for a crowd's angles. Below
+/// this size, where an `f32` still has a fraction, `shifted_sin` is as accurate with no branch.
+const QUICK_ANGLES: f32 = (1 << 23) as f32;
+
+/// The sine of `x + shift * π`.
+#[inline]
+fn shifted_sin(x: f64, shift: f64) -> f32 {
+    /// Adding this rounds to a whole number, which is left in the low bits.
+    const ROUNDER: f64 = (3u64 << 51) as f64;
+    /// The first 28 bits of π, so that its multiples here are exact.
+    const PI_HIGH: f64 = f64::from_bits(0x4009_21fb_5400_0000);
+    const PI_LOW: f64 = 1.984187159361081e-09;
+
+    let rounded = x * std::f64::consts::FRAC_1_PI + shift + ROUNDER;
+    let half_turns = rounded - ROUNDER - shift;
+    let angle = x - half_turns * PI_HIGH - half_turns * PI_LOW;
+
+    // Within ±π/2, Taylor's series to the 13th power is off by less than 1e-9.
+    let square = angle * angle;
+    let fourth = square * square;
+    let low = 1.0 - square * (1.0 / 6.0) + fourth * (1.0 / 120.0 - square * (1.0 / 5040.0));
+    let high = 1.0 / 362_880.0 - square * (1.0 / 39_916_800.0) + fourth * (1.0 / 6_227_020_800.0);
+    let sine = angle * (low + fourth * fourth * high);
+
+    // Each half turn flips the sign.
+    f64::from_bits(sine.to_bits() ^ rounded.to_bits() << 63) as f32
 }
 
 /// The tangent of an angle in radians, however large.

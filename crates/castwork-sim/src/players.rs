@@ -30,8 +30,16 @@ impl Players {
 
     /// The players, in rising order.
     pub fn iter(self) -> impl Iterator<Item = usize> {
-        let end = (u64::BITS - self.bits.leading_zeros()) as usize;
-        (0..end).filter(move |&player| self.contains(player))
+        (0..self.end()).filter(move |&player| self.contains(player))
+    }
+
+    /// One more than the highest player, or 0.
+    pub(crate) const fn end(self) -> usize {
+        (u64::BITS - self.bits.leading_zeros()) as usize
+    }
+
+    pub(crate) const fn union(self, other: Self) -> Self {
+        Self { bits: self.bits | other.bits }
     }
 }
 

@@ -1,8 +1,10 @@
 //! The trait that a game implements.
 
+use crate::runner::Progress;
 use crate::{Decode, Effects, Encode, Hasher, Rng};
 use castwork::schema::CastSchema;
 use castwork::{AnyCast, Arena};
+use castwork_save::{Migration, unpinned};
 use std::any::Any;
 
 /// The most bytes that one player's [`Sim::Input`] may encode to. A larger type fails to build.
@@ -123,6 +125,10 @@ pub trait DynCast: Any {
     fn arena(&self) -> &Arena;
     /// Its arena, to change.
     fn arena_mut(&mut self) -> &mut Arena;
+    /// A save of it, pinned or not.
+    fn snapshot(&self, progress: &Progress) -> Vec<u8>;
+    /// Becomes the cast in a snapshot, or stays as it is.
+    fn load_snapshot(&mut self, bytes: &[u8]) -> Result<(), castwork_save::Error>;
 }
 
 impl<C: AnyCast> DynCast for C {
@@ -136,5 +142,15 @@ impl<C: AnyCast> DynCast for C {
 
     fn arena_mut(&mut self) -> &mut Arena {
         AnyCast::arena_mut(self)
+    }
+
+    fn snapshot(&self, progress: &Progress) -> Vec<u8> {
+        unpinned::to_bytes_with_runner(self, progress)
+    }
+
+    fn load_snapshot(&mut self, bytes: &[u8]) -> Result<(), castwork_save::Error> {
+        let (loaded, _) = unpinned::load_with_runner::<C, Progress>(&Migration::new(), bytes)?;
+        self.clone_from(&loaded);
+        Ok(())
     }
 }

@@ -4,17 +4,18 @@ mod json;
 mod text;
 
 use crate::output::{Failure, Outcome, Output};
+use crate::replay;
 use castwork::image::Store;
 use castwork::{GAME_BASE, StoreName};
-use castwork_save::{SaveFile, read_bytes};
+use castwork_save::{ErrorKind, SaveFile, read_bytes};
 use std::{path::PathBuf, process::ExitCode};
 
-/// Show a save's schema and actors
+/// Show a save's schema and actors, or describe a replay
 #[derive(clap::Args)]
 pub struct Args {
-    /// A save
+    /// A save or a replay
     file: PathBuf,
-    /// Show one store only: a kind's name or number, `globals` or `runner`
+    /// Show one store only: a kind's name or number, `globals` or `runner`. Of a replay, at its start
     #[arg(long, value_name = "K")]
     kind: Option<String>,
     /// Print one JSON document
@@ -23,7 +24,17 @@ pub struct Args {
 }
 
 pub fn run(Args { file, kind, json }: Args, out: &mut Output) -> Outcome {
-    let bytes = read_bytes(&file)?;
+    let bytes = match read_bytes(&file) {
+        Err(error) if matches!(error.kind(), ErrorKind::NotASave) => {
+            let recording = replay::read(&file)?;
+            if kind.is_none() {
+                return replay::describe(&recording, &file, json, out);
+            }
+            let no_kinds = || Failure::in_file(&file, "its game is not a cast, so it has no kinds");
+            recording.start_state().ok_or_else(no_kinds)?.to_vec()
+        }
+        bytes => bytes?,
+    };
     let save = SaveFile::parse(&bytes).map_err(|error| error.in_file(&file))?;
     let stores = match &kind {
         Some(kind) => select(&save, kind).map_err(|problem| Failure::in_file(&file, problem))?,

@@ -40,6 +40,11 @@ impl<S> Checkpoints<S> {
         self.changed = true;
     }
 
+    /// Makes the next checkpoint drop all the others.
+    pub fn start_again(&mut self) {
+        (self.past, self.changed) = (0, true);
+    }
+
     fn position(&self, tick: u64) -> Result<usize, HistoryError> {
         if self.held.is_empty() {
             return Err(HistoryError::NotKept);

@@ -1,6 +1,9 @@
 //! Playing a `Sim`: the tick, the random numbers and who has left.
 
 mod history;
+mod saves;
+
+pub use saves::SaveError;
 
 use crate::{Effects, Encode, Hasher, MAX_INPUT_BYTES, Players, Rng, Sim};
 use castwork::Arena;
@@ -13,12 +16,13 @@ use std::fmt;
 pub const RUNNER_CHECKSUM_VERSION: u32 = castwork::CHECKSUM_VERSION << 16 | 1;
 
 castwork::pod! {
-    /// The state that a runner keeps beside the game's. Saves hold it under these field names.
-    pub(crate) struct Progress {
-        pub tick: u64,
-        pub seed: u64,
-        pub rng: Rng,
-        pub departed: Players,
+    /// The state that a runner keeps beside the game's. Saves hold it under these field names,
+    /// and replays as these bytes.
+    pub struct Progress {
+        pub(crate) tick: u64,
+        pub(crate) seed: u64,
+        pub(crate) rng: Rng,
+        pub(crate) departed: Players,
     }
 }
 
@@ -39,6 +43,8 @@ pub struct Runner<S: Sim> {
     /// The inputs with those of departed players blanked. Kept for its memory.
     blanked: Vec<S::Input>,
     checkpoints: Checkpoints<S>,
+    /// How often the game was replaced by one from outside its own history.
+    loads: u64,
 }
 
 impl<S: Sim> Runner<S> {
@@ -51,6 +57,7 @@ impl<S: Sim> Runner<S> {
             effects: Effects::new(),
             blanked: Vec::new(),
             checkpoints: Checkpoints::new(),
+            loads: 0,
         }
     }
 
@@ -148,6 +155,14 @@ impl<S: Sim> Runner<S> {
         self.progress.hash(&mut h);
         self.sim.hash(&mut h);
         h.finish()
+    }
+
+    pub(crate) fn progress(&self) -> Progress {
+        self.progress
+    }
+
+    pub(crate) fn loads(&self) -> u64 {
+        self.loads
     }
 }
 

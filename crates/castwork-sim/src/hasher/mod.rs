@@ -1,10 +1,15 @@
+mod trace;
+
+pub(crate) use trace::Fed;
+
 use crate::math::one_nan;
 use std::fmt;
 use std::hash::Hasher as _;
+use trace::Form;
 use twox_hash::xxhash3_64::{DEFAULT_SECRET_LENGTH, RawHasher, SecretBuffer};
 
 /// How many bytes of small values are gathered before XXH3 sees them.
-const BATCH: usize = 512;
+const BATCH: usize = 256;
 
 /// Hashes a state alike on every platform, for [`Sim::hash`](crate::Sim::hash).
 ///
@@ -22,14 +27,17 @@ pub struct Hasher {
     batched: usize,
     /// Everything before the batch. Most casts' checksums never need it.
     stream: Option<RawHasher<&'static [u8; DEFAULT_SECRET_LENGTH]>>,
+    /// When tracing, the batch is kept full: every value then spills, and the rest pay nothing.
+    trace: Option<Vec<Fed>>,
 }
 
 macro_rules! integers {
-    ($($ty:ident)*) => {$(
+    ($form:ident: $($ty:ident)*) => {$(
         #[doc = concat!("Adds a number of type `", stringify!($ty), "`.")]
         #[inline]
+        #[track_caller]
         pub fn $ty(&mut self, value: $ty) -> &mut Self {
-            self.raw(&value.to_le_bytes())
+            self.raw(Form::$form, &value.to_le_bytes())
         }
     )*};
 }
@@ -38,43 +46,51 @@ impl Hasher {
     /// A hasher that has been fed nothing. It never allocates.
     #[inline]
     pub fn new() -> Self {
-        Self { batch: [0; BATCH], batched: 0, stream: None }
+        Self { batch: [0; BATCH], batched: 0, stream: None, trace: None }
     }
 
-    integers!(u8 u16 u32 u64 u128 i8 i16 i32 i64 i128);
+    integers!(Unsigned: u8 u16 u32 u64 u128);
+    integers!(Signed: i8 i16 i32 i64 i128);
 
     /// Adds a length or an index, as a `u64` whatever the platform's width.
     #[inline]
+    #[track_caller]
     pub fn usize(&mut self, value: usize) -> &mut Self {
         self.u64(value as u64)
     }
 
     /// Adds a `bool`, as one byte.
     #[inline]
+    #[track_caller]
     pub fn bool(&mut self, value: bool) -> &mut Self {
         self.u8(value.into())
     }
 
     /// Adds an `f32`.
     #[inline]
+    #[track_caller]
     pub fn f32(&mut self, value: f32) -> &mut Self {
-        self.u32(one_nan(value).to_bits())
+        self.raw(Form::Float, &one_nan(value).to_le_bytes())
     }
 
     /// Adds an `f64`.
     #[inline]
+    #[track_caller]
     pub fn f64(&mut self, value: f64) -> &mut Self {
-        self.u64(if value.is_nan() { 0x7ff8_0000_0000_0000 } else { value.to_bits() })
+        let bits = if value.is_nan() { 0x7ff8_0000_0000_0000 } else { value.to_bits() };
+        self.raw(Form::Float, &bits.to_le_bytes())
     }
 
     /// Adds the length and then the bytes, so that two slices cannot run together.
     #[inline]
+    #[track_caller]
     pub fn bytes(&mut self, bytes: &[u8]) -> &mut Self {
-        self.usize(bytes.len()).raw(bytes)
+        self.usize(bytes.len()).raw(Form::Bytes, bytes)
     }
 
     /// Adds a string, as its [`bytes`](Self::bytes).
     #[inline]
+    #[track_caller]
     pub fn str(&mut self, text: &str) -> &mut Self {
         self.bytes(text.as_bytes())
     }
@@ -91,21 +107,33 @@ impl Hasher {
         }
     }
 
+    /// Every value that `feed` adds, with the line that adds it.
+    pub(crate) fn trace(feed: impl FnOnce(&mut Self)) -> Vec<Fed> {
+        let mut h = Self { batched: BATCH, trace: Some(Vec::new()), ..Self::new() };
+        feed(&mut h);
+        h.trace.unwrap_or_default()
+    }
+
     #[inline]
-    fn raw(&mut self, bytes: &[u8]) -> &mut Self {
+    #[track_caller]
+    fn raw(&mut self, form: Form, bytes: &[u8]) -> &mut Self {
         let end = self.batched + bytes.len();
         match self.batch.get_mut(self.batched..end) {
             Some(room) => {
                 room.copy_from_slice(bytes);
                 self.batched = end;
             }
-            None => self.spill(bytes),
+            None => self.spill(form, bytes),
         }
         self
     }
 
     #[cold]
-    fn spill(&mut self, bytes: &[u8]) {
+    #[track_caller]
+    fn spill(&mut self, form: Form, bytes: &[u8]) {
+        if let Some(trace) = &mut self.trace {
+            return trace.push(Fed::new(form, bytes));
+        }
         let stream = self.stream.get_or_insert_with(|| RawHasher::new(SecretBuffer::default()));
         stream.write(&self.batch[..self.batched]);
         stream.write(bytes);

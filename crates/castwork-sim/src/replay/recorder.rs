@@ -1,0 +1,183 @@
+//! Following a game as it is played, and choosing what of it to write.
+
+use super::ReplayError;
+use super::format::{self, Header};
+use super::writer::Writer;
+use crate::{Encode, MAX_PLAYERS, Players, RUNNER_CHECKSUM_VERSION, Runner, Sim};
+use std::fs::File;
+use std::io::Write;
+use std::marker::PhantomData;
+use std::path::Path;
+
+/// By default keyframes are at least this many ticks apart...
+const MIN_KEYFRAME_TICKS: u64 = 1800;
+/// ...and far enough to add no more than this for each tick.
+const KEYFRAME_BYTES_PER_TICK: usize = 256;
+
+/// Writes a [`Replay`](crate::Replay) of a game whose input type is `I`.
+///
+/// It writes every 60 steps, and when it is dropped, so the recording of a game that crashes still
+/// plays. Call [`finish`](Self::finish) to mark it as complete. Its first error ends the recording.
+pub struct Recorder<I, W: Write = File> {
+    file: Writer<W>,
+    players: usize,
+    start_tick: u64,
+    /// The game's checksum at the tick that the recording has reached, if it is known.
+    checksum: Option<u64>,
+    /// The runner's count of loads: an earlier tick with the same count is a rewind.
+    loads: u64,
+    keyframe_every: Option<u64>,
+    /// The tick and size of the last state written.
+    last_state: (u64, usize),
+    input: PhantomData<fn(I)>,
+}
+
+impl<I: Encode> Recorder<I> {
+    /// [`new`](Self::new) into a file, which it replaces.
+    pub fn create<S: Sim<Input = I>>(
+        path: impl AsRef<Path>,
+        game: &str,
+        players: usize,
+        runner: &Runner<S>,
+    ) -> Result<Self, ReplayError> {
+        // Before the file is touched, so that a mistake here costs no earlier recording.
+        header(game, players, runner)?;
+        Self::new(File::create(path)?, game, players, runner)
+    }
+}
+
+fn header<S: Sim>(game: &str, players: usize, runner: &Runner<S>) -> Result<Header, ReplayError> {
+    if game.len() > format::MAX_GAME_BYTES {
+        return Err(ReplayError::NameTooLong);
+    }
+    if !(runner.departed().end()..=MAX_PLAYERS).contains(&players) {
+        return Err(ReplayError::WrongPlayers(players));
+    }
+    let schema = runner.cast_schema();
+    Ok(Header {
+        cast_fingerprint: schema.map_or(0, |schema| schema.fingerprint()),
+        input_fingerprint: S::Input::fingerprint(),
+        checksum_version: RUNNER_CHECKSUM_VERSION,
+        has_cast: schema.is_some().into(),
+        players: players as u8,
+        input_bytes: S::Input::SIZE as u16,
+    })
+}
+
+impl<I: Encode, W: Write> Recorder<I, W> {
+    /// Starts recording from the runner's present state, at any tick.
+    ///
+    /// `game` names the rules, and a replay plays only under the same name. Put in it a version
+    /// that changes when they do.
+    pub fn new<S: Sim<Input = I>>(
+        out: W,
+        game: &str,
+        players: usize,
+        runner: &Runner<S>,
+    ) -> Result<Self, ReplayError> {
+        let header = header(game, players, runner)?;
+        let mut file = Writer::new(out, header, game, runner.tick(), runner.departed())?;
+        let last_state = (runner.tick(), file.write_state(runner)?);
+        Ok(Self {
+            file,
+            players,
+            start_tick: runner.tick(),
+            checksum: Some(runner.checksum()),
+            loads: runner.loads(),
+            keyframe_every: None,
+            last_state,
+            input: PhantomData,
+        })
+    }
+
+    /// Sets how many ticks apart [`step`](Self::step) writes a cast's whole state, for a seek to
+    /// start from; `u64::MAX` writes none. The default is 1,800, or more for a state so large that
+    /// keyframes would add over 256 bytes a tick.
+    #[must_use]
+    pub fn with_keyframes_every(mut self, ticks: u64) -> Self {
+        self.keyframe_every = Some(ticks);
+        self
+    }
+
+    /// Steps the runner and records the step. The runner steps even if the recording fails.
+    ///
+    /// If the runner was [restored](Runner::restore) to an earlier tick, the steps that it undid
+    /// are left out of the replay.
+    pub fn step<S: Sim<Input = I>>(
+        &mut self,
+        runner: &mut Runner<S>,
+        inputs: &[I],
+    ) -> Result<(), ReplayError> {
+        self.step_without(runner, inputs, Players::NONE)
+    }
+
+    /// [`step`](Self::step) with players leaving, as in [`Runner::step_without`].
+    pub fn step_without<S: Sim<Input = I>>(
+        &mut self,
+        runner: &mut Runner<S>,
+        inputs: &[I],
+        absent: Players,
+    ) -> Result<(), ReplayError> {
+        // The inputs go in first, so that a step which panics is in the recording.
+        let begun = self.follow(runner).and_then(|()| self.begin_step(inputs, absent));
+        runner.step_without(inputs, absent);
+        begun?;
+        self.end_step(Some(runner.checksum()))?;
+
+        let (last, bytes) = self.last_state;
+        let by_size = MIN_KEYFRAME_TICKS.max((bytes / KEYFRAME_BYTES_PER_TICK) as u64);
+        if runner.arena().is_some() && self.tick() - last >= self.keyframe_every.unwrap_or(by_size)
+        {
+            self.last_state = (self.tick(), self.file.write_state(runner)?);
+        }
+        Ok(())
+    }
+
+    /// Records the next step without playing it, for a caller whose runner is ahead of the ticks
+    /// that are certain. `checksum` is the runner's after that step, if it is known.
+    pub fn record(
+        &mut self,
+        inputs: &[I],
+        absent: Players,
+        checksum: Option<u64>,
+    ) -> Result<(), ReplayError> {
+        self.begin_step(inputs, absent)?;
+        self.end_step(checksum)
+    }
+
+    /// The tick that the recording has reached.
+    pub fn tick(&self) -> u64 {
+        self.file.tick()
+    }
+
+    /// Marks the recording as complete, and gives the writer back.
+    pub fn finish(self) -> Result<W, ReplayError> {
+        self.file.finish()
+    }
+
+    /// Goes back with a runner that was rewound, and refuses one that moved any other way.
+    fn follow<S: Sim>(&mut self, runner: &Runner<S>) -> Result<(), ReplayError> {
+        let tick = runner.tick();
+        if tick == self.tick() && self.checksum.is_none_or(|known| known == runner.checksum()) {
+            self.loads = runner.loads();
+            return Ok(());
+        }
+        if runner.loads() != self.loads || !(self.start_tick..self.tick()).contains(&tick) {
+            return Err(self.file.stop(ReplayError::Unrecorded(tick)));
+        }
+        self.last_state.0 = self.last_state.0.min(tick);
+        self.file.rewind(tick, runner.departed())
+    }
+
+    fn begin_step(&mut self, inputs: &[I], absent: Players) -> Result<(), ReplayError> {
+        if inputs.len() != self.players || absent.end() > self.players {
+            return Err(self.file.stop(ReplayError::WrongPlayers(self.players)));
+        }
+        self.file.begin_row(inputs, absent)
+    }
+
+    fn end_step(&mut self, checksum: Option<u64>) -> Result<(), ReplayError> {
+        self.checksum = checksum;
+        self.file.end_row(checksum)
+    }
+}

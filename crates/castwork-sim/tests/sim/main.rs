@@ -1,0 +1,12 @@
+//! castwork-sim through its public API.
+
+mod clock;
+mod encodings;
+mod games;
+mod hashes;
+mod maths;
+mod randomness;
+mod replay_files;
+mod replays;
+mod runners;
+mod sync_tests;
