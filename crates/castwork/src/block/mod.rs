@@ -21,7 +21,8 @@ pub(crate) struct Chunks {
     /// Over-allocated instead of over-aligned. The system allocator can then hand out untouched
     /// zero pages, where it would have to write every byte of an aligned request.
     memory: Box<[u8]>,
-    aligned: Range<usize>,
+    /// The bytes in front of the first chunk: less than `ALIGN`, so no whole chunk follows the last.
+    skipped: usize,
 }
 
 impl Chunks {
@@ -29,18 +30,18 @@ impl Chunks {
     pub fn zeroed(count: usize) -> Option<Self> {
         let bytes = count.checked_mul(CHUNK)?;
         let memory = bytemuck::try_zeroed_slice_box::<u8>(bytes.checked_add(ALIGN)?).ok()?;
-        let start = memory.as_ptr().addr().wrapping_neg() % ALIGN;
-        Some(Self { memory, aligned: start..start + bytes })
+        let skipped = memory.as_ptr().addr().wrapping_neg() % ALIGN;
+        Some(Self { memory, skipped })
     }
 
     #[inline(always)]
     pub fn bytes(&self) -> &[u8] {
-        &self.memory[self.aligned.start..self.aligned.end]
+        &self.memory[self.skipped..]
     }
 
     #[inline(always)]
     pub fn bytes_mut(&mut self) -> &mut [u8] {
-        &mut self.memory[self.aligned.start..self.aligned.end]
+        &mut self.memory[self.skipped..]
     }
 
     #[inline]

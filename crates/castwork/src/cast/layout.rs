@@ -94,7 +94,8 @@ impl CastLayout {
     /// The index of the kind at this position, unless it is retired.
     #[inline(always)]
     fn index_at(&self, position: usize) -> Option<usize> {
-        let index = usize::from(*self.indices.get(position)?);
+        let none_retired = self.indices.len() == self.pools.len();
+        let index = if none_retired { position } else { usize::from(*self.indices.get(position)?) };
         (index < self.pools.len()).then_some(index)
     }
 

@@ -110,6 +110,14 @@ macro_rules! __cast {
         ));
     };
 
+    // Matching on `Kind::ALL[index]` would cost a load.
+    (switch $index:ident $($Kind:ident => $arm:expr,)+) => {
+        match $index {
+            $(_ if $index == Kind::$Kind as ::core::primitive::usize => $arm,)+
+            _ => ::core::unreachable!(),
+        }
+    };
+
     (policy) => { $crate::Policy::Reject };
     (policy $policy:expr) => {{
         #[allow(unused_imports)]
@@ -203,9 +211,7 @@ macro_rules! __cast {
                     view: &'v View<'a>,
                     index: ::core::primitive::usize,
                 ) -> &'v $crate::__private::RawMut<'a> {
-                    match Kind::ALL[index] {
-                        $(Kind::$Kind => $crate::__private::view::raw(&view.$pool),)+
-                    }
+                    $crate::__cast!(switch index $($Kind => $crate::__private::view::raw(&view.$pool),)+)
                 }
 
                 #[inline]
@@ -213,9 +219,7 @@ macro_rules! __cast {
                     view: &'v mut View<'a>,
                     index: ::core::primitive::usize,
                 ) -> &'v mut $crate::__private::RawMut<'a> {
-                    match Kind::ALL[index] {
-                        $(Kind::$Kind => $crate::__private::view::raw_mut(&mut view.$pool),)+
-                    }
+                    $crate::__cast!(switch index $($Kind => $crate::__private::view::raw_mut(&mut view.$pool),)+)
                 }
 
                 #[inline]
@@ -224,9 +228,7 @@ macro_rules! __cast {
                     index: ::core::primitive::usize,
                     handle: $crate::Handle<$crate::Actor>,
                 ) -> ::core::primitive::bool {
-                    match Kind::ALL[index] {
-                        $(Kind::$Kind => $crate::__private::direct::despawn_as::<$Kind>(self, handle),)+
-                    }
+                    $crate::__cast!(switch index $($Kind => $crate::__private::direct::despawn_as::<$Kind>(self, handle),)+)
                 }
 
                 #[inline]
@@ -235,9 +237,7 @@ macro_rules! __cast {
                     index: ::core::primitive::usize,
                     handle: $crate::Handle<$crate::Actor>,
                 ) -> ::core::primitive::bool {
-                    match Kind::ALL[index] {
-                        $(Kind::$Kind => $crate::__private::view::despawn_as(&mut view.$pool, handle),)+
-                    }
+                    $crate::__cast!(switch index $($Kind => $crate::__private::view::despawn_as(&mut view.$pool, handle),)+)
                 }
             }
         };

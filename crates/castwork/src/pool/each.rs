@@ -126,7 +126,7 @@ pub fn each<'a, W, T: Plain, B: Plain>(
                 raw.release(slot, Sizes::of::<T, B>());
                 continue;
             }
-            if bytes_of(&me.body) != bytes_of(&body) {
+            if differ(me.body, body) {
                 *raw.bodies.value_mut(slot, raw.marks) = me.body;
             }
             if me.record_changed {
@@ -134,4 +134,13 @@ pub fn each<'a, W, T: Plain, B: Plain>(
             }
         }
     }
+}
+
+/// Compares bytes, word by word. Unlike `memcmp`, this lets small values stay in registers, and
+/// vanishes if the closure never wrote to them.
+#[inline(always)]
+fn differ<B: Plain>(a: B, b: B) -> bool {
+    let ((a, a_end), (b, b_end)) = (bytes_of(&a).as_chunks(), bytes_of(&b).as_chunks());
+    let words = a.iter().zip(b).map(|(a, b)| u32::from_le_bytes(*a) ^ u32::from_le_bytes(*b));
+    words.fold(0, |any, word| any | word) != 0 || a_end != b_end
 }

@@ -18,9 +18,9 @@ pub struct Iter<'a, T, C> {
     words: Words<'a>,
     /// The live slots of the current word that are still to come.
     bits: u64,
-    /// How many slots from `position` on are live and not in `bits`.
+    /// How many slots at the front of `columns` are live, and not in `bits`.
     run: usize,
-    /// The slot that `columns` now start at.
+    /// The slot that `columns` start at, once the run is over.
     position: usize,
     columns: C,
     first_place: u32,
@@ -140,11 +140,8 @@ impl<'a, T, C> Iter<'a, T, C> {
     #[inline(always)]
     pub fn with_handles(self) -> Iter<'a, T, (Handles<'a, T>, C)> {
         let Self { words, bits, run, position, columns, first_place, generations, kind } = self;
-        let handles = Handles {
-            place: first_place + position as u32,
-            generations: &generations[position..],
-            kind,
-        };
+        let next = position - run;
+        let handles = Handles { place: first_place + next as u32, generations: &generations[next..], kind };
         Iter {
             words,
             bits,
@@ -167,11 +164,11 @@ impl<T, C: Columns> Iter<'_, T, C> {
         if bits & bits.wrapping_add(1) == 0 {
             // Spawns take the lowest slot, so most actors lie in runs that need no bit tests.
             self.columns.take_run(first - self.position, 0).for_each(drop);
-            self.position = first;
             self.run = bits.trailing_ones() as usize;
             if bits == !0 {
                 self.run += self.words.skip_full();
             }
+            self.position = first + self.run;
         } else {
             self.bits = bits;
         }
@@ -196,7 +193,6 @@ impl<T, C: Columns> Iterator for Iter<'_, T, C> {
         loop {
             if self.run > 0 {
                 self.run -= 1;
-                self.position += 1;
                 return Some(self.columns.take_one(0));
             }
             if self.bits != 0 {
@@ -210,7 +206,6 @@ impl<T, C: Columns> Iterator for Iter<'_, T, C> {
     fn fold<A, F: FnMut(A, C::Item) -> A>(mut self, mut folded: A, mut f: F) -> A {
         loop {
             if self.run > 0 {
-                self.position += self.run;
                 folded = self.columns.take_run(0, take(&mut self.run)).fold(folded, &mut f);
             }
             while let Some(item) = self.next_in_word() {
