@@ -3,6 +3,7 @@
 //! The actor is copied out, its slot is hidden from look-ups, and the copy is written back. That is
 //! what lets `rest` be the ordinary view, with no second type for a view that has a hole in it.
 
+use super::iter::typed;
 use super::raw::NOT_LENT;
 use super::{PoolMut, Sizes};
 use crate::{Handle, Plain, bits};
@@ -96,7 +97,7 @@ pub fn each<'a, W, T: Plain, B: Plain>(
         "`each` is already running over the `{}` pool: loop over the others with `actors_mut`",
         T::TYPE.name
     );
-    raw.in_pass = true;
+    (raw.in_pass, raw.released) = (true, false);
     let words = raw.as_ref().words_in_use();
     let pass = Pass { world, pool: &pool, types: PhantomData };
 
@@ -106,17 +107,18 @@ pub fn each<'a, W, T: Plain, B: Plain>(
         while let Some(bit) = bits::take_lowest(&mut waiting) {
             let slot = word * 64 + bit;
             let raw = &mut pool(pass.world).raw;
-            raw.lent = slot;
             let source = raw.as_ref();
-            let body = *source.body(slot);
-            let (record, handle) = (*source.record(slot), source.handle(slot));
+            let capacity = source.generations.len();
+            let (record, body) = (typed(source.records, capacity)[slot], typed(source.bodies, capacity)[slot]);
+            let handle = source.handle(slot);
+            raw.lent = slot;
             let mut me = Me { body, record, handle, record_changed: false, despawned: false };
-            raw.released = false;
 
             visit(&mut me, pass.world);
 
             let raw = &mut pool(pass.world).raw;
             if raw.released {
+                raw.released = false;
                 waiting &= raw.live.items[word] & !raw.newborn[word];
                 if raw.lent != slot {
                     continue;
@@ -124,6 +126,7 @@ pub fn each<'a, W, T: Plain, B: Plain>(
             }
             if me.despawned {
                 raw.release(slot, Sizes::of::<T, B>());
+                raw.released = false;
                 continue;
             }
             if differ(me.body, body) {

@@ -3,6 +3,7 @@
 //! `layout` says where a pool's columns lie, `raw` and `slots` do the work on bytes, compiled once
 //! for all kinds, and the rest are thin typed wrappers.
 
+mod ages;
 mod each;
 mod iter;
 mod layout;

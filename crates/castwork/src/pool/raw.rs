@@ -122,9 +122,7 @@ impl<'a> RawRef<'a> {
 
     /// The live slots from oldest to newest under `EvictOldest`, and none otherwise.
     pub(crate) fn by_age(&self) -> impl Iterator<Item = u32> + use<'a> {
-        let links = self.links;
-        let oldest = self.header.ends.newer.checked_sub(1);
-        core::iter::successors(oldest, |&slot| links[slot as usize].newer.checked_sub(1))
+        super::ages::by_age(self.header.ends, self.links)
     }
 }
 
@@ -141,6 +139,11 @@ impl<'a, T: Pod> Column<'a, T> {
         let (column, rest) = core::mem::take(bytes).split_at_mut(next - start);
         *bytes = rest;
         Self { items: cast_slice_mut(&mut column[..len * size_of::<T>()]), start }
+    }
+
+    #[inline(always)]
+    pub fn reborrow(&mut self) -> Column<'_, T> {
+        Column { items: self.items, start: self.start }
     }
 
     #[inline(always)]
@@ -174,6 +177,8 @@ pub struct RawMut<'a> {
     pub(super) in_pass: bool,
     /// Whether a slot has been released since `each` last looked.
     pub(super) released: bool,
+    /// Whether this borrow has marked `header` and `full`, which every spawn and despawn writes.
+    pub(super) header_marked: bool,
     pub(super) sizes: Sizes,
     pub(super) marks: Marker<'a>,
     pub(crate) counters: &'a mut Counters,
@@ -208,6 +213,7 @@ impl<'a> RawMut<'a> {
             lent: NOT_LENT,
             in_pass: false,
             released: false,
+            header_marked: false,
             sizes,
             marks: marks.marker(layout.end),
             counters,
@@ -238,6 +244,24 @@ impl<'a> RawMut<'a> {
             links: self.links.items,
             records: self.records.items,
             bodies: self.bodies.items,
+        }
+    }
+
+    /// A copy to hand to code that is out of line. Handing it `self` would force `self` into memory
+    /// on the common path too.
+    #[inline(always)]
+    pub(super) fn reborrow(&mut self) -> RawMut<'_> {
+        RawMut {
+            counters: self.counters,
+            header: self.header,
+            full: self.full.reborrow(),
+            live: self.live.reborrow(),
+            newborn: self.newborn,
+            generations: self.generations.reborrow(),
+            links: self.links.reborrow(),
+            records: self.records.reborrow(),
+            bodies: self.bodies.reborrow(),
+            ..*self
         }
     }
 

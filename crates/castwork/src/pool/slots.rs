@@ -3,7 +3,8 @@
 //! A spawn takes the lowest free slot. Replays depend on that, and it means that there is no free
 //! list to save and that a pool packs itself again after a peak.
 
-use super::layout::{Header, Link, Sizes};
+use super::ages::Ages;
+use super::layout::{Header, Sizes};
 use super::raw::{NOT_LENT, RawMut};
 use crate::bits::ones;
 use core::hint::select_unpredictable;
@@ -19,10 +20,13 @@ pub(crate) const fn is_live(generation: u32) -> bool {
 impl<'a> RawMut<'a> {
     /// Makes a slot live. Its record and body are zero.
     #[inline(always)]
-    pub(super) fn claim(&mut self, sizes: Sizes) -> Option<usize> {
-        let taken = (self.header.live + self.header.retired) as usize;
-        if taken == self.generations.items.len() && !self.make_room(sizes) {
-            return None;
+    pub(super) fn claim(&mut self) -> Option<usize> {
+        if self.is_full() {
+            self.released = true;
+            if !(self.evicts() && self.reborrow().make_room()) {
+                self.counters.rejected += 1;
+                return None;
+            }
         }
         self.mark_header();
         let word = self.first_open_word();
@@ -40,8 +44,8 @@ impl<'a> RawMut<'a> {
         if self.in_pass {
             self.newborn[word] |= bit;
         }
-        if !self.links.items.is_empty() {
-            self.link_newest(slot);
+        if self.evicts() {
+            self.ages().push_newest(slot);
         }
         Some(slot)
     }
@@ -71,8 +75,8 @@ impl<'a> RawMut<'a> {
         if slot == self.lent {
             self.lent = NOT_LENT;
         }
-        if !self.links.items.is_empty() {
-            self.unlink(slot);
+        if self.evicts() {
+            self.ages().remove(slot);
         }
     }
 
@@ -86,9 +90,11 @@ impl<'a> RawMut<'a> {
 
     #[inline(always)]
     fn mark_header(&mut self) {
-        self.marks.mark_span(
-            self.full.start - size_of::<Header>()..self.full.start + size_of_val(self.full.items),
-        );
+        if !self.header_marked {
+            let end = self.full.start + size_of_val(self.full.items);
+            self.marks.mark_span(self.full.start - size_of::<Header>()..end);
+            self.header_marked = true;
+        }
     }
 
     /// The first word of `live` with a free slot. There must be one.
@@ -123,45 +129,34 @@ impl<'a> RawMut<'a> {
         if self.header.retired == 0 { 0 } else { scan(&self.generations.items[word * 64..]) }
     }
 
-    /// Frees a slot of a full pool, if its policy allows.
     #[inline(always)]
-    fn make_room(&mut self, sizes: Sizes) -> bool {
+    fn is_full(&self) -> bool {
+        (self.header.live + self.header.retired) as usize == self.generations.items.len()
+    }
+
+    #[inline(always)]
+    fn evicts(&self) -> bool {
+        !self.links.items.is_empty()
+    }
+
+    /// Evicts the oldest actor that is not lent out, if there is one.
+    #[inline(never)]
+    fn make_room(mut self) -> bool {
         // An evicted slot can retire, which frees nothing.
-        while (self.header.live + self.header.retired) as usize == self.generations.items.len() {
+        while self.is_full() {
             let lent = self.lent;
             let Some(oldest) = self.as_ref().by_age().find(|&slot| slot as usize != lent) else {
-                self.counters.rejected += 1;
                 return false;
             };
-            self.release(oldest as usize, sizes);
+            self.release(oldest as usize, self.sizes);
             self.counters.evicted += 1;
         }
         true
     }
 
-    /// The links form a ring through `header.ends`, which is number 0.
     #[inline(always)]
-    fn link_mut(&mut self, number: u32) -> &mut Link {
-        match number.checked_sub(1) {
-            Some(slot) => self.links.item_mut(slot as usize, self.marks),
-            None => &mut self.header.ends,
-        }
-    }
-
-    #[inline(always)]
-    fn link_newest(&mut self, slot: usize) {
-        let number = slot as u32 + 1;
-        let older = core::mem::replace(&mut self.header.ends.older, number);
-        self.link_mut(older).newer = number;
-        *self.link_mut(number) = Link { older, newer: 0 };
-    }
-
-    #[inline(always)]
-    fn unlink(&mut self, slot: usize) {
-        let link = self.links.item_mut(slot, self.marks);
-        let Link { older, newer } = core::mem::replace(link, Link { older: 0, newer: 0 });
-        self.link_mut(older).newer = newer;
-        self.link_mut(newer).older = older;
+    fn ages(&mut self) -> Ages<'_> {
+        Ages { ends: &mut self.header.ends, links: self.links.reborrow(), marks: self.marks }
     }
 
     /// Gives a pool that was never used these generations, and this order from oldest to newest.
@@ -212,19 +207,16 @@ impl<'a> RawMut<'a> {
         by_age: impl ExactSizeIterator<Item = u32>,
     ) -> Result<(), &'static str> {
         const BAD: &str = "its order of eviction does not list each live actor once";
-        let expected = if self.links.items.is_empty() { 0 } else { self.header.live as usize };
+        let expected = if self.evicts() { self.header.live as usize } else { 0 };
         if by_age.len() != expected {
             return Err(BAD);
         }
         for slot in by_age {
             let live = self.generations.items.get(slot as usize).is_some_and(|&g| is_live(g));
-            if !live
-                || self.links.items[slot as usize].newer != 0
-                || self.header.ends.older == slot + 1
-            {
+            if !live || self.ages().contains(slot as usize) {
                 return Err(BAD);
             }
-            self.link_newest(slot as usize);
+            self.ages().push_newest(slot as usize);
         }
         Ok(())
     }

@@ -206,7 +206,7 @@ impl<'a, T: Plain, B: Plain> PoolMut<'a, T, B> {
     /// Adds an actor in the lowest free slot.
     #[inline(always)]
     pub fn spawn_with(&mut self, record: T, body: B) -> Result<Handle<T>, PoolFull> {
-        let Some(slot) = self.raw.claim(Self::SIZES) else {
+        let Some(slot) = self.raw.claim() else {
             let name =
                 Handle::<T>::new(self.raw.first_place, 0).store().expect("a pool has a name");
             return Err(PoolFull { name, label: &T::TYPE.name, capacity: self.capacity() });
