@@ -38,13 +38,13 @@ impl tick::Whole for Hecs {
 impl tick::World for Hecs {
     type Id = hecs::Entity;
 
-    #[inline]
+    #[inline(always)]
     fn spawn(&mut self, kind: usize, body: Body, quarry: u32) -> Self::Id {
         let mind = Mind { target: hecs::Entity::DANGLING, quarry, distance: 0.0 };
         spawn_kind!(kind, body, mind, |bundle| self.0.spawn(bundle))
     }
 
-    #[inline]
+    #[inline(always)]
     fn despawn(&mut self, id: Self::Id) {
         self.0.despawn(id).unwrap();
     }
@@ -74,12 +74,12 @@ impl single::Store for Hecs {
         Self(hecs::World::new())
     }
 
-    #[inline]
+    #[inline(always)]
     fn spawn(&mut self, record: Record) -> Self::Id {
         self.0.spawn((record,))
     }
 
-    #[inline]
+    #[inline(always)]
     fn despawn(&mut self, id: Self::Id) {
         self.0.despawn(id).unwrap();
     }
@@ -135,13 +135,13 @@ impl tick::Whole for Bevy {
 impl tick::World for Bevy {
     type Id = Entity;
 
-    #[inline]
+    #[inline(always)]
     fn spawn(&mut self, kind: usize, body: Body, quarry: u32) -> Entity {
         let mind = Mind { target: Entity::PLACEHOLDER, quarry, distance: 0.0 };
         spawn_kind!(kind, Part(body), Part(mind), |bundle| self.world.spawn(bundle).id())
     }
 
-    #[inline]
+    #[inline(always)]
     fn despawn(&mut self, id: Entity) {
         self.world.despawn(id);
     }
@@ -172,12 +172,12 @@ impl single::Store for Bevy {
         tick::Whole::new(capacity)
     }
 
-    #[inline]
+    #[inline(always)]
     fn spawn(&mut self, record: Record) -> Entity {
         self.world.spawn(Part(record)).id()
     }
 
-    #[inline]
+    #[inline(always)]
     fn despawn(&mut self, id: Entity) {
         self.world.despawn(id);
     }

@@ -53,7 +53,7 @@ mod many {
     impl tick::World for EcsWorld {
         type Id = Id;
 
-        #[inline]
+        #[inline(always)]
         fn spawn(&mut self, kind: usize, body: Body, quarry: u32) -> Id {
             let parts = (body, Mind { target: None, quarry, distance: 0.0 });
             Some(match kind {
@@ -68,7 +68,7 @@ mod many {
             })
         }
 
-        #[inline]
+        #[inline(always)]
         fn despawn(&mut self, id: Id) {
             self.destroy(id.unwrap());
         }
@@ -107,12 +107,12 @@ mod one {
             Self::with_capacity(capacity)
         }
 
-        #[inline]
+        #[inline(always)]
         fn spawn(&mut self, record: Record) -> Self::Id {
             self.create::<Thing>((record,))
         }
 
-        #[inline]
+        #[inline(always)]
         fn despawn(&mut self, id: Self::Id) {
             self.destroy(id);
         }

@@ -80,13 +80,13 @@ impl<M: Maps> tick::Whole for Many<M> {
 impl<M: Maps> tick::World for Many<M> {
     type Id = Id<M>;
 
-    #[inline]
+    #[inline(always)]
     fn spawn(&mut self, kind: usize, body: Body, quarry: u32) -> Self::Id {
         let mind = Mind { target: (CHASING_KINDS as u32, M::dangling()), quarry, distance: 0.0 };
         (kind as u32, M::insert(&mut self.0[kind], (body, mind)))
     }
 
-    #[inline]
+    #[inline(always)]
     fn despawn(&mut self, (kind, key): Self::Id) {
         M::remove(&mut self.0[kind as usize], key);
     }
@@ -119,12 +119,12 @@ impl<M: Maps> single::Store for One<M> {
         Self(M::new(capacity))
     }
 
-    #[inline]
+    #[inline(always)]
     fn spawn(&mut self, record: Record) -> M::Key {
         M::insert(&mut self.0, record)
     }
 
-    #[inline]
+    #[inline(always)]
     fn despawn(&mut self, id: M::Key) {
         M::remove(&mut self.0, id);
     }

@@ -41,7 +41,7 @@ macro_rules! many {
         impl tick::World for View<'_> {
             type Id = Handle<Actor>;
 
-            #[inline]
+            #[inline(always)]
             fn spawn(&mut self, kind: usize, body: Body, quarry: u32) -> Self::Id {
                 match Kind::ALL[kind] {$(
                     Kind::$Kind => {
@@ -51,7 +51,7 @@ macro_rules! many {
                 )*}
             }
 
-            #[inline]
+            #[inline(always)]
             fn despawn(&mut self, id: Self::Id) {
                 self.despawn(id);
             }
@@ -91,12 +91,12 @@ macro_rules! one {
                 Cast::new()
             }
 
-            #[inline]
+            #[inline(always)]
             fn spawn(&mut self, record: Record) -> Self::Id {
                 self.spawn(Thing { record }).unwrap()
             }
 
-            #[inline]
+            #[inline(always)]
             fn despawn(&mut self, id: Self::Id) {
                 self.despawn(id);
             }

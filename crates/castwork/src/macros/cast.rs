@@ -258,6 +258,7 @@ macro_rules! __cast {
             }
         })+
 
-        $crate::__methods! { $Body, $Globals, $($pool $Kind)+ }
+        // Through the trait, in case the body type is called `K` like the methods' parameter.
+        $crate::__methods! { <Cast as $crate::AnyCast>::Body, $Globals, $($pool $Kind)+ }
     };
 }

@@ -82,6 +82,11 @@ macro_rules! __methods {
                 self.view().each(visit);
             }
 
+            /// Despawns every actor of every kind. The globals and the game's own pools stay.
+            pub fn clear(&mut self) {
+                self.view().clear();
+            }
+
             $crate::__methods! { shared direct $Body }
 
             /// What there is one of.
@@ -186,6 +191,11 @@ macro_rules! __methods {
                 visit: impl ::core::ops::FnMut(&mut $crate::Me<K, $Body>, &mut View<'a>),
             ) {
                 $crate::__private::each(self, |view| view.pool_mut::<K>(), visit);
+            }
+
+            /// Despawns every actor of every kind. The globals and the game's own pools stay.
+            pub fn clear(&mut self) {
+                $(self.$pool.clear();)+
             }
 
             $crate::__methods! { shared view $Body }

@@ -47,5 +47,7 @@ impl Ages<'_> {
 /// The slots in the ring, from oldest to newest.
 #[inline]
 pub(super) fn by_age(ends: Link, links: &[Link]) -> impl Iterator<Item = u32> {
-    core::iter::successors(ends.newer.checked_sub(1), |&slot| links[slot as usize].newer.checked_sub(1))
+    core::iter::successors(ends.newer.checked_sub(1), |&slot| {
+        links[slot as usize].newer.checked_sub(1)
+    })
 }

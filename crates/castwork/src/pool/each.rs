@@ -109,7 +109,8 @@ pub fn each<'a, W, T: Plain, B: Plain>(
             let raw = &mut pool(pass.world).raw;
             let source = raw.as_ref();
             let capacity = source.generations.len();
-            let (record, body) = (typed(source.records, capacity)[slot], typed(source.bodies, capacity)[slot]);
+            let (record, body) =
+                (typed(source.records, capacity)[slot], typed(source.bodies, capacity)[slot]);
             let handle = source.handle(slot);
             raw.lent = slot;
             let mut me = Me { body, record, handle, record_changed: false, despawned: false };

@@ -141,7 +141,8 @@ impl<'a, T, C> Iter<'a, T, C> {
     pub fn with_handles(self) -> Iter<'a, T, (Handles<'a, T>, C)> {
         let Self { words, bits, run, position, columns, first_place, generations, kind } = self;
         let next = position - run;
-        let handles = Handles { place: first_place + next as u32, generations: &generations[next..], kind };
+        let handles =
+            Handles { place: first_place + next as u32, generations: &generations[next..], kind };
         Iter {
             words,
             bits,

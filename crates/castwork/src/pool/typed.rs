@@ -6,7 +6,7 @@ use super::raw::{Column, RawMut, RawRef};
 use super::{Me, PoolFull};
 use crate::block::Marker;
 use crate::{Handle, Plain, bits};
-use core::marker::PhantomData;
+use core::{fmt, marker::PhantomData};
 
 /// A pool of `T`s with bodies of type `B`, borrowed for reading.
 ///
@@ -304,6 +304,45 @@ impl<'a, T: Plain, B: Plain> PoolMut<'a, T, B> {
     #[inline]
     pub fn each(&mut self, visit: impl FnMut(&mut Me<T, B>, &mut Self)) {
         super::each(self, |pool| pool, visit);
+    }
+}
+
+impl<'a, T: Plain, B: Plain> IntoIterator for PoolRef<'a, T, B> {
+    type Item = &'a T;
+    type IntoIter = Iter<'a, T, &'a [T]>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.iter()
+    }
+}
+
+impl<'a, T: Plain, B: Plain> IntoIterator for &'a PoolMut<'_, T, B> {
+    type Item = &'a T;
+    type IntoIter = Iter<'a, T, &'a [T]>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.iter()
+    }
+}
+
+impl<'a, T: Plain, B: Plain> IntoIterator for &'a mut PoolMut<'_, T, B> {
+    type Item = &'a mut T;
+    type IntoIter = Iter<'a, T, &'a mut [T]>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.iter_mut()
+    }
+}
+
+impl<T: Plain, B: Plain> fmt::Debug for PoolRef<'_, T, B> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_map().entries(self.iter().with_handles()).finish()
+    }
+}
+
+impl<T: Plain, B: Plain> fmt::Debug for PoolMut<'_, T, B> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.as_ref().fmt(f)
     }
 }
 
