@@ -1,0 +1,255 @@
+//! The driver: it plays the rules on a battle's state.
+
+mod changes;
+mod dispatch;
+mod formula;
+mod moves;
+mod ops;
+mod predicates;
+mod turn;
+
+pub use formula::Hit;
+
+use crate::state::Phase;
+use crate::{
+    BattleCtx, BattleState, Cause, EffectProvider, Entry, Event, Happening, Log, Outcome,
+    RuleBindings, Rules, Side, StockBindings, limits,
+};
+use dispatch::InPlay;
+use moves::Flight;
+use std::fmt;
+
+/// What a side does with its turn.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Action {
+    /// Uses the active battler's move at this position. It fails if it cannot be paid for.
+    Move(u8),
+    /// Brings in the member at this slot. Switches go before moves.
+    Switch(u8),
+    /// Does nothing.
+    Wait,
+    /// Lets the driver choose: a random move that can be paid for, or else a switch to a member
+    /// that has one. A fainted battler is replaced by the first member left.
+    #[default]
+    Auto,
+}
+
+/// A hook stopped an event.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Veto;
+
+/// Why a battle could not be set up or a turn played. Nothing was changed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum BattleError {
+    /// This side's team is too large, or has no member with any HP.
+    BadTeam(Side),
+    /// The state was not made for rules with these names in this order.
+    OtherRules,
+    /// The active battler has no move at that position.
+    NoSuchMove(Side, u8),
+    /// That slot is empty, fainted or already active.
+    CannotSwitch(Side, u8),
+    /// The active battler has fainted, and the action was not a switch.
+    MustSwitch(Side),
+    /// The battle has ended.
+    Over,
+}
+
+impl fmt::Display for BattleError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::BadTeam(side) => {
+                write!(f, "{side:?} needs 1 to {} battlers, one of them with HP", limits::TEAM)
+            }
+            Self::OtherRules => f.write_str(
+                "this battle was not started under rules with these names in this order: \
+                 load the rules that it was, or start a new battle",
+            ),
+            Self::NoSuchMove(side, at) => write!(f, "{side:?}'s battler has no move {at}"),
+            Self::CannotSwitch(side, slot) => {
+                write!(f, "{side:?} cannot switch to slot {slot}: it is empty, fainted or active")
+            }
+            Self::MustSwitch(side) => write!(f, "{side:?}'s battler has fainted: switch it out"),
+            Self::Over => f.write_str("the battle is over"),
+        }
+    }
+}
+
+impl std::error::Error for BattleError {}
+
+/// Plays some rules on a [`BattleState`].
+///
+/// All that lasts is in the state, and a `Battle` allocates nothing, so make one whenever you have
+/// a turn to play. `B` may be `dyn RuleBindings<P>`.
+pub struct Battle<'a, P: EffectProvider + ?Sized = StockBindings, B: ?Sized = P> {
+    ctx: BattleCtx<'a, P>,
+    bindings: &'a B,
+    formula: Option<&'a dyn Fn(&Hit<'_>) -> u16>,
+    log: Option<&'a mut Log>,
+    in_play: InPlay<'a>,
+    flight: Flight,
+    /// The hook that is running.
+    cause: Option<&'a Cause>,
+    /// The status being set, while its events run.
+    status: Option<usize>,
+    depth: u8,
+    steps_left: u32,
+    has_overrun: bool,
+}
+
+impl<'a, P: EffectProvider + ?Sized, B: RuleBindings<P> + ?Sized> Battle<'a, P, B> {
+    /// Fails if the state's indices were made for other names than those of `rules`.
+    #[inline]
+    pub fn new(
+        rules: &'a Rules,
+        bindings: &'a B,
+        state: &'a mut BattleState,
+    ) -> Result<Self, BattleError> {
+        if state.fingerprint != rules.fingerprint {
+            return Err(BattleError::OtherRules);
+        }
+        for side in Side::BOTH {
+            if usize::from(state.active(side).slot) >= state.team(side).len() {
+                return Err(BattleError::BadTeam(side));
+            }
+        }
+        let mut battle = Self {
+            ctx: BattleCtx::new(rules, state),
+            bindings,
+            formula: None,
+            log: None,
+            in_play: InPlay::default(),
+            flight: Flight::default(),
+            cause: None,
+            status: None,
+            depth: 0,
+            steps_left: 0,
+            has_overrun: false,
+        };
+        battle.review_all();
+        Ok(battle)
+    }
+
+    /// Records what happens in `log`.
+    #[must_use]
+    pub fn with_log(mut self, log: &'a mut Log) -> Self {
+        self.log = Some(log);
+        self
+    }
+
+    /// Works out each move's damage with `formula`, in place of [`Hit::damage`].
+    #[must_use]
+    pub fn with_formula(mut self, formula: &'a dyn Fn(&Hit<'_>) -> u16) -> Self {
+        self.formula = Some(formula);
+        self
+    }
+
+    /// The battle as it stands.
+    #[inline]
+    pub fn state(&self) -> &BattleState {
+        self.ctx.state
+    }
+
+    /// Brings in the two leads, unless that has been done. The first turn otherwise does it, so
+    /// call this to show their entry before anyone chooses.
+    pub fn start(&mut self) {
+        self.refill_steps();
+        if self.ctx.state.phase == Phase::Unstarted {
+            self.open();
+        }
+    }
+
+    /// Plays one turn, with the player's action and then the opponent's, and returns the outcome
+    /// if the battle is then over.
+    ///
+    /// While a side [must switch](BattleState::must_switch), this only makes that replacement,
+    /// and the action of a side that need not is ignored.
+    pub fn turn(&mut self, actions: [Action; 2]) -> Result<Option<Outcome>, BattleError> {
+        self.check(actions)?;
+        self.play(actions);
+        Ok(self.ctx.state.outcome())
+    }
+
+    /// Plays [`Action::Auto`] for both sides until the battle is over.
+    pub fn finish(&mut self) -> Outcome {
+        loop {
+            match self.ctx.state.outcome() {
+                Some(outcome) => return outcome,
+                None => self.play([Action::Auto; 2]),
+            }
+        }
+    }
+
+    /// What a side can usefully do now: each move that it can pay for, then each switch.
+    pub fn choices(&self, side: Side) -> impl Iterator<Item = Action> {
+        let state = self.state();
+        let is_choosing = state.outcome().is_none()
+            && (state.must_switch(side) || !state.must_switch(side.foe()));
+        let moves = self.affordable(state.fighter(side)).filter(move |_| !state.must_switch(side));
+        let switches = state.bench(side).map(Action::Switch);
+        moves.map(Action::Move).chain(switches).filter(move |_| is_choosing)
+    }
+
+    /// Runs one event between two sides' active battlers, and returns its relay. This is how a
+    /// game fires [`Event::Custom`]. Anyone left with no HP then faints.
+    #[inline]
+    pub fn fire(
+        &mut self,
+        event: Event,
+        target: Side,
+        source: Side,
+        relay: i64,
+    ) -> Result<i64, Veto> {
+        self.refill_steps();
+        let relay = self.emit(event, target, source, relay);
+        self.settle();
+        relay
+    }
+
+    /// A stat of a side's active battler, after its stage and the hooks that modify it.
+    pub fn stat(&mut self, side: Side, stat_index: usize) -> u32 {
+        self.refill_steps();
+        self.modified(side, Some(stat_index).filter(|&index| index < limits::STATS))
+    }
+
+    #[inline]
+    fn refill_steps(&mut self) {
+        (self.steps_left, self.has_overrun) = (limits::TURN_STEPS, false);
+    }
+
+    /// Logs what `what` returns, which is not called if there is no log.
+    #[inline]
+    fn note(&mut self, what: impl FnOnce(&BattleState) -> Happening) {
+        if let Some(log) = &mut self.log {
+            record(log, what(self.ctx.state), self.cause);
+        }
+    }
+
+    /// Draws no number for what is certain.
+    #[inline]
+    fn roll(&mut self, num: u32, den: u32) -> bool {
+        num >= den || (num > 0 && self.ctx.state.rng.range(0..den) < num)
+    }
+}
+
+#[cold]
+fn record(log: &mut Log, what: Happening, cause: Option<&Cause>) {
+    let is_detail =
+        matches!(what, Happening::Relay { .. } | Happening::Vetoed { silent: true, .. });
+    if log.is_tracing || !is_detail {
+        log.entries.push(Entry { what, cause: cause.copied() });
+    }
+}
+
+/// A relay as HP, stopping at the ends of the range.
+#[inline]
+fn to_hp(relay: i64) -> u16 {
+    relay.clamp(0, u16::MAX.into()) as u16
+}
+
+/// A relay as a power, a stat or a chance, stopping at the ends of the range.
+#[inline]
+fn to_u32(relay: i64) -> u32 {
+    relay.clamp(0, u32::MAX.into()) as u32
+}

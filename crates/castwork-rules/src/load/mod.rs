@@ -1,0 +1,191 @@
+//! Turns a rules file into `Rules`, or into a list of what is wrong with it.
+
+mod conditions;
+mod hooks;
+mod names;
+mod placed;
+mod problem;
+mod records;
+mod report;
+mod roles;
+
+pub use names::Vocabulary;
+pub(crate) use names::{NameList, Names};
+pub(crate) use placed::{Name, Place, Placed};
+pub use problem::{LoadError, Problem};
+pub(crate) use report::Report;
+
+use crate::rules::HookTable;
+use crate::{Effect, EffectId, Kind, Rules, limits};
+use std::collections::HashMap;
+use std::hash::Hasher as _;
+
+struct Loader<'t> {
+    /// What has been resolved so far.
+    rules: Rules,
+    report: Report<'t>,
+    usages: conditions::Usages,
+}
+
+pub(crate) fn rules(text: &str, vocabulary: Option<Vocabulary>) -> Result<Rules, LoadError> {
+    let (mut file, mut report) = Report::parse::<records::Ruleset>(text)?;
+    if let Some(extra) = file.effects.get(limits::EFFECTS) {
+        report.error(
+            extra.id.place,
+            format!("one effect too many: the limit is {}", limits::EFFECTS),
+        );
+        file.effects.clear();
+    }
+    let names = declare_names(&file, vocabulary, &mut report);
+    let rules = Rules {
+        roles: roles::resolve(&file.roles, &names.stats, &mut report),
+        chart: vec![Vec::new(); names.types.list().len()],
+        names,
+        effects: Vec::with_capacity(file.effects.len()),
+        ids: HashMap::with_capacity(file.effects.len()),
+        status_effects: Vec::new(),
+        volatile_effects: Vec::new(),
+        fingerprint: 0,
+        has_vocabulary: vocabulary.is_some(),
+        warnings: Vec::new(),
+    };
+    let mut loader = Loader { rules, report, usages: conditions::Usages::new() };
+    loader.warn_of_unread_stats(&file);
+    file.type_chart.iter().for_each(|entry| loader.chart_entry(entry));
+
+    // An op may name an effect that comes after it, so all are declared first.
+    file.effects.iter().for_each(|record| loader.declare_effect(record));
+    let mut ids = Vec::with_capacity(file.effects.len());
+    for (index, record) in file.effects.into_iter().enumerate() {
+        loader.add_hooks(index, &record.id, record.hooks);
+        ids.push(record.id);
+    }
+    loader.link_conditions(&ids);
+
+    let Loader { mut rules, report, .. } = loader;
+    rules.warnings = report.finish()?;
+    rules.fingerprint = fingerprint(&rules);
+    Ok(rules)
+}
+
+fn declare_names(file: &records::Ruleset, known: Option<Vocabulary>, report: &mut Report) -> Names {
+    let mut names = Names::default();
+    let supplied = |texts: &[&str]| -> Vec<Name> {
+        texts
+            .iter()
+            .map(|&text| Name { text: text.into(), place: Place::default(), number: 0 })
+            .collect()
+    };
+    let Vocabulary { statuses, volatiles } = known.unwrap_or_default();
+    for (list, declared) in [
+        (&mut names.statuses, &supplied(statuses)),
+        (&mut names.volatiles, &supplied(volatiles)),
+        (&mut names.stats, &file.stats),
+        (&mut names.types, &file.types),
+        (&mut names.resources, &file.resources),
+    ] {
+        for name in declared {
+            list.declare(name, report);
+        }
+    }
+    names
+}
+
+impl Loader<'_> {
+    fn warn_of_unread_stats(&mut self, file: &records::Ruleset) {
+        let roles = self.rules.roles;
+        let has_attacks = file.effects.iter().any(|record| record.power > Some(0));
+        if let Some(first) = file.stats.first()
+            && has_attacks
+            && (roles.attack.is_none() || roles.defence.is_none())
+        {
+            let message = "the damage formula finds no attack or no defence among these stats: \
+                name them in `roles: (attack: \"…\", defence: \"…\")`";
+            self.report.warn(first.place, message, None);
+        }
+    }
+
+    fn chart_entry(&mut self, entry: &records::TypeChartEntry) {
+        let records::TypeChartEntry { atk, def, mult } = entry;
+        self.denominator(mult.den, atk.place, "this entry's `mult`");
+        let types = [atk, def].map(|name| self.rules.names.types.resolve(name, &mut self.report));
+        let [Some(attacking), Some(defending)] = types else { return };
+        let row = &mut self.rules.chart[attacking];
+        if row.iter().any(|(listed, _)| *listed == defending) {
+            let message = format!("the chart already has `{}` against `{}`", atk.text, def.text);
+            return self.report.error(atk.place, message);
+        }
+        row.push((defending, *mult));
+    }
+
+    fn declare_effect(&mut self, record: &records::Effect) {
+        let Self { rules, report, .. } = self;
+        let records::Effect { id, kind, .. } = record;
+        report.within = Some(id.text.clone());
+        if report.check_spelling(id) {
+            if rules.ids.insert(id.text.to_string(), EffectId::at(rules.effects.len())).is_some() {
+                report.error(id.place, format!("the id `{}` is used twice", id.text));
+            }
+            if *kind == Kind::Status && !rules.has_vocabulary && !id.text.starts_with("volatile.") {
+                rules.names.statuses.intern(id, report);
+            }
+        }
+
+        let mut cost: Vec<(usize, u16)> = Vec::new();
+        for records::Cost { resource, amount } in &record.cost {
+            match rules.names.resources.resolve(resource, report) {
+                Some(index) if cost.iter().any(|(listed, _)| *listed == index) => {
+                    report
+                        .error(resource.place, format!("the cost lists `{}` twice", resource.text));
+                }
+                Some(index) => cost.push((index, *amount)),
+                None => {}
+            }
+        }
+        let type_name = record.type_name.as_ref();
+        rules.effects.push(Effect {
+            id: id.text.to_string(),
+            kind: *kind,
+            is_special: record
+                .category
+                .as_ref()
+                .is_some_and(|it| it.eq_ignore_ascii_case("special")),
+            category: record.category.clone(),
+            power: record.power.unwrap_or(0),
+            type_index: type_name.and_then(|name| rules.names.types.resolve(name, report)),
+            accuracy: record.accuracy.unwrap_or(100),
+            priority: record.priority,
+            cost,
+            hooks: HookTable::new(Vec::new()),
+        });
+    }
+
+    fn add_hooks(&mut self, index: usize, id: &Name, records: Vec<records::Hook>) {
+        self.report.within = Some(id.text.clone());
+        let kind = self.rules.effects[index].kind;
+        let compile = |record| self.hook(EffectId::at(index), kind, record);
+        let hooks: Vec<_> = records.into_iter().filter_map(compile).collect();
+
+        let (steps, most) =
+            (hooks.iter().map(|hook| hook.steps).sum::<u32>(), limits::EFFECT_STEPS);
+        if steps > most {
+            let message = format!("{steps} hooks, ops, predicates and hits: the limit is {most}");
+            return self.report.error(id.place, message);
+        }
+        self.rules.effects[index].hooks = HookTable::new(hooks);
+    }
+}
+
+/// Saves hold this, so it must never change for the same names.
+fn fingerprint(rules: &Rules) -> u64 {
+    let mut hasher = twox_hash::XxHash3_64::new();
+    let ids: Vec<_> = rules.effects.iter().map(|effect| effect.id.clone()).collect();
+    for list in
+        [rules.stats(), rules.types(), rules.resources(), rules.statuses(), rules.volatiles(), &ids]
+    {
+        // No name holds a control character.
+        hasher.write(list.join("\t").as_bytes());
+        hasher.write(b"\n");
+    }
+    hasher.finish()
+}

@@ -1,0 +1,245 @@
+//! A loaded rules file.
+
+use crate::script::{Op, Ratio, Scope};
+use crate::{Cause, Event, LoadError, Problem, Vocabulary, load};
+use serde::Deserialize;
+use std::collections::HashMap;
+
+castwork::pod! {
+    /// An effect of one [`Rules`], from [`Rules::find`]. A zeroed one is [`NONE`](Self::NONE).
+    #[derive(Default, Eq, Hash)]
+    pub struct EffectId {
+        pub(crate) number: u16,
+    }
+}
+
+impl EffectId {
+    /// No effect: what a battler with no ability or item holds.
+    pub const NONE: Self = Self { number: 0 };
+
+    pub(crate) fn at(index: usize) -> Self {
+        Self { number: index as u16 + 1 }
+    }
+}
+
+/// What an effect is, which decides when it is in play.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize)]
+pub enum Kind {
+    /// In play while it is being used.
+    Move,
+    /// In play while an active battler has the status or volatile of that name.
+    Status,
+    /// In play while its holder is active.
+    Ability,
+    /// In play while its holder is active.
+    Item,
+    /// In play for both sides while it lasts.
+    Weather,
+}
+
+impl Kind {
+    /// What an id may start with, and a reference to it may leave out.
+    pub(crate) fn prefix(self) -> &'static str {
+        match self {
+            Self::Move => "move.",
+            Self::Status => "status.",
+            Self::Ability => "ability.",
+            Self::Item => "item.",
+            Self::Weather => "weather.",
+        }
+    }
+
+    /// The lower runs first when nothing else separates two hooks.
+    pub(crate) fn rank(self) -> u8 {
+        match self {
+            Self::Ability | Self::Item | Self::Weather => 2,
+            Self::Status => 4,
+            Self::Move => 6,
+        }
+    }
+}
+
+/// One record of the file: a move, status, ability, item or weather.
+#[derive(Clone, Debug)]
+pub struct Effect {
+    /// Its id in the file.
+    pub id: String,
+    /// When it is in play.
+    pub kind: Kind,
+    /// Free text. A `"Special"` move uses the special attack and defence.
+    pub category: Option<String>,
+    /// A move's power, or 0.
+    pub power: u32,
+    /// The index of its type.
+    pub type_index: Option<usize>,
+    /// A move's accuracy in percent.
+    pub accuracy: u32,
+    /// A move with a higher one goes first, whatever the speeds.
+    pub priority: i32,
+    /// What a move costs: each resource's index, once, with its amount.
+    pub cost: Vec<(usize, u16)>,
+    pub(crate) is_special: bool,
+    pub(crate) hooks: HookTable,
+}
+
+impl Effect {
+    /// The id without a leading `move.`, `item.` or the like.
+    pub fn name(&self) -> &str {
+        self.id.strip_prefix(self.kind.prefix()).unwrap_or(&self.id)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Hook {
+    pub cause: Cause,
+    /// `order`, then `priority` reversed, so that the lower runs first.
+    pub rank: u64,
+    pub scope: Scope,
+    pub chance: Option<Ratio>,
+    /// The most that running it can take from a turn's steps.
+    pub steps: u32,
+    pub ops: Box<[load::Placed<Op>]>,
+}
+
+/// An effect's hooks by event, each event's in running order.
+#[derive(Clone, Debug)]
+pub(crate) struct HookTable {
+    /// The bit of each event that has a hook.
+    pub events: u64,
+    starts: [u16; Event::SLOTS + 1],
+    hooks: Box<[Hook]>,
+}
+
+impl HookTable {
+    pub fn new(mut hooks: Vec<Hook>) -> Self {
+        hooks.sort_by_key(|hook| (hook.cause.event.slot(), hook.rank));
+        let start = |slot| hooks.partition_point(|hook| hook.cause.event.slot() < slot) as u16;
+        Self {
+            events: hooks.iter().fold(0, |events, hook| events | hook.cause.event.bit()),
+            starts: std::array::from_fn(start),
+            hooks: hooks.into(),
+        }
+    }
+
+    #[inline]
+    pub fn on(&self, event: Event) -> &[Hook] {
+        &self.hooks[self.starts[event.slot()].into()..self.starts[event.slot() + 1].into()]
+    }
+}
+
+/// The index of each stat that the driver itself reads.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Roles {
+    pub hp: Option<usize>,
+    pub attack: Option<usize>,
+    pub defence: Option<usize>,
+    pub special_attack: Option<usize>,
+    pub special_defence: Option<usize>,
+    pub speed: Option<usize>,
+}
+
+/// A rules file with every name resolved. It is an ordinary value, which threads can share.
+#[derive(Clone, Debug)]
+pub struct Rules {
+    pub(crate) names: load::Names,
+    pub(crate) roles: Roles,
+    /// For each attacking type, the defending types that the chart lists.
+    pub(crate) chart: Vec<Vec<(usize, Ratio)>>,
+    pub(crate) effects: Vec<Effect>,
+    pub(crate) ids: HashMap<String, EffectId>,
+    /// The record of each status name, and of each volatile name.
+    pub(crate) status_effects: Vec<EffectId>,
+    pub(crate) volatile_effects: Vec<EffectId>,
+    /// A hash of every name that a battle's state refers to by position.
+    pub(crate) fingerprint: u64,
+    /// Whether the game supplied the names of statuses and volatiles.
+    pub(crate) has_vocabulary: bool,
+    pub(crate) warnings: Vec<Problem>,
+}
+
+impl Rules {
+    /// Loads a rules file, taking the names of statuses and volatiles from the file itself.
+    pub fn load(text: &str) -> Result<Self, LoadError> {
+        load::rules(text, None)
+    }
+
+    /// Loads a rules file for a game that knows only these statuses and volatiles.
+    pub fn load_with(text: &str, vocabulary: Vocabulary<'_>) -> Result<Self, LoadError> {
+        load::rules(text, Some(vocabulary))
+    }
+
+    /// Replaces these rules with a changed file's, or leaves them as they are if it has errors.
+    ///
+    /// A battle in progress carries on under new numbers and hooks. If names were added, removed or
+    /// reordered, [`Battle::new`](crate::Battle::new) refuses its state.
+    pub fn reload(&mut self, text: &str) -> Result<(), LoadError> {
+        let [statuses, volatiles] = [self.statuses(), self.volatiles()]
+            .map(|names| names.iter().map(String::as_str).collect::<Vec<_>>());
+        let vocabulary = Vocabulary { statuses: &statuses, volatiles: &volatiles };
+        *self = load::rules(text, self.has_vocabulary.then_some(vocabulary))?;
+        Ok(())
+    }
+
+    /// What loaded but is probably a mistake, such as a test for a status that nothing inflicts.
+    pub fn warnings(&self) -> &[Problem] {
+        &self.warnings
+    }
+
+    /// The names of the stats. A name's position is its index, here and in the next four lists.
+    pub fn stats(&self) -> &[String] {
+        self.names.stats.list()
+    }
+
+    /// The names of the types.
+    pub fn types(&self) -> &[String] {
+        self.names.types.list()
+    }
+
+    /// The names of the resources.
+    pub fn resources(&self) -> &[String] {
+        self.names.resources.list()
+    }
+
+    /// The names of the statuses.
+    pub fn statuses(&self) -> &[String] {
+        self.names.statuses.list()
+    }
+
+    /// The names of the volatiles.
+    pub fn volatiles(&self) -> &[String] {
+        self.names.volatiles.list()
+    }
+
+    /// The effect with exactly this id.
+    pub fn find(&self, id: &str) -> Option<EffectId> {
+        self.ids.get(id).copied()
+    }
+
+    /// An effect's record, or `None` for [`EffectId::NONE`].
+    #[inline]
+    pub fn effect(&self, id: EffectId) -> Option<&Effect> {
+        self.effects.get(usize::from(id.number).wrapping_sub(1))
+    }
+
+    /// Every effect, in the file's order.
+    pub fn effects(&self) -> impl ExactSizeIterator<Item = (EffectId, &Effect)> {
+        self.effects.iter().enumerate().map(|(index, effect)| (EffectId::at(index), effect))
+    }
+
+    /// The chart's one ratio for an attacking type against every type that `defends` accepts.
+    #[inline]
+    pub fn chart(&self, attacking: usize, mut defends: impl FnMut(usize) -> bool) -> (u32, u32) {
+        let row = self.chart.get(attacking).into_iter().flatten();
+        row.filter(|(defending, _)| defends(*defending)).fold((1, 1), |(num, den), (_, ratio)| {
+            narrow(u64::from(num) * u64::from(ratio.num), u64::from(den) * u64::from(ratio.den))
+        })
+    }
+}
+
+/// A ratio in 32 bits. One too large loses low bits, but never becomes an immunity or infinite.
+#[inline]
+fn narrow(num: u64, den: u64) -> (u32, u32) {
+    let excess = 32u32.saturating_sub((num | den).leading_zeros());
+    let shrink = |part: u64| (part >> excess).max(part.min(1)) as u32;
+    (shrink(num), shrink(den))
+}
