@@ -9,6 +9,9 @@ mod pools;
 #[cfg(feature = "frames")]
 mod frames;
 
+#[cfg(feature = "saves")]
+mod saves;
+
 #[cfg(feature = "turns")]
 mod turns;
 
@@ -40,6 +43,9 @@ fn main() {
 
     #[cfg(feature = "frames")]
     frames::run(&bench);
+
+    #[cfg(feature = "saves")]
+    saves::run(&bench);
 
     #[cfg(feature = "turns")]
     turns::run(&bench);

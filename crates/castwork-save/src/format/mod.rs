@@ -63,10 +63,6 @@ impl Header {
     }
 }
 
-fn integrity_check(bytes: &[u8]) -> [u8; CHECK_BYTES] {
-    twox_hash::XxHash3_64::oneshot(bytes).to_le_bytes()
-}
-
 /// Refuses a file that breaks a rule.
 #[inline]
 fn ensure(holds: bool, problem: &str) -> Result<(), Error> {

@@ -1,12 +1,13 @@
 //! From untrusted bytes to an image whose every invariant holds.
 
 use super::cursor::{Cursor, ensure_distinct};
-use super::{CHECK_BYTES, FORMAT_VERSION, HEADER_BYTES, Header, ensure, integrity_check};
+use super::{CHECK_BYTES, FORMAT_VERSION, HEADER_BYTES, Header, ensure};
 use super::{store_tag, types, values};
 use crate::{Error, ErrorKind};
 use castwork::image::{CarveImage, Image, PoolImage, Store, ValueImage};
 use castwork::schema::{CastSchema, Shared, Type};
 use castwork::{GAME_BASE, GAME_NAMES, MAX_CAPACITY, Plain, Policy, Stats, StoreName};
+use twox_hash::XxHash3_64;
 
 /// The generation of a slot that is used up.
 const LAST_GENERATION: u32 = u32::MAX - 1;
@@ -71,7 +72,7 @@ fn unwrap(bytes: &[u8]) -> Result<(Cursor<'_>, Cursor<'_>), Error> {
     }
     ensure(len as u64 == file_bytes, "it is longer than its header says")?;
     let (checked, check) = bytes.split_at(len - CHECK_BYTES);
-    ensure(integrity_check(checked) == check, "its integrity check fails")?;
+    ensure(XxHash3_64::oneshot(checked).to_le_bytes() == check, "its integrity check fails")?;
 
     let mut rest = Cursor(checked);
     rest.items(1, HEADER_BYTES)?;
@@ -206,10 +207,13 @@ impl<'a> Reader<'a> {
         };
 
         let expected = self.expected.and_then(|cast| crate::load::kind_in(cast, name));
-        let expected = expected.map(|kind| kind.record);
-        let record = types::read(&mut self.catalog, expected, &mut self.scratch)?;
+        let record = expected.map(|kind| kind.record);
+        let record = types::read(&mut self.catalog, record, &mut self.scratch)?;
         let (label, body) = match kind {
-            Some(kind) => (kind.to_owned().into(), self.body.clone()),
+            Some(kind) => {
+                let compiled = expected.map(|expected| expected.name).filter(|&name| name == kind);
+                (compiled.map_or_else(|| kind.to_owned().into(), Into::into), self.body.clone())
+            }
             None => (record.to_string().into(), Shared::Static(<()>::TYPE)),
         };
         let slot_bytes = record.size.saturating_add(body.size).saturating_add(4);

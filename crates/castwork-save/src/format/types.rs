@@ -89,7 +89,7 @@ pub(super) fn read(
 ) -> Result<Shared<Type>, Error> {
     if let Some(expected) = expected {
         scratch.clear();
-        write(scratch, expected);
+        write_unchecked(scratch, expected);
         if let Some(rest) = catalog.0.strip_prefix(&scratch[..]) {
             catalog.0 = rest;
             return Ok(Shared::Static(expected));

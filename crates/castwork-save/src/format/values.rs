@@ -8,9 +8,12 @@ pub(super) fn check(ty: &Type, column: &[u8]) -> Result<(), &'static str> {
     if ty.accepts_any_bytes() || column.is_empty() {
         return Ok(());
     }
-    // Each field takes a pass of its own, over a block that stays in the cache.
-    let block = (16 * 1024 / ty.size).max(1) * ty.size;
-    column.chunks(block).try_for_each(|rows| check_field(ty, rows, ty.size, 0))
+    column.chunks(block_bytes(ty)).try_for_each(|rows| check_field(ty, rows, ty.size, 0))
+}
+
+/// The size of some whole `ty`s that stay in the cache through several passes.
+pub(super) fn block_bytes(ty: &Type) -> usize {
+    (16 * 1024usize).next_multiple_of(ty.size.max(1))
 }
 
 /// Checks the `ty` that lies at `offset` in each row.
@@ -20,9 +23,14 @@ fn check_field(ty: &Type, rows: &[u8], stride: usize, offset: usize) -> Result<(
         Shape::Struct(fields) => fields
             .iter()
             .try_for_each(|field| check_field(&field.ty, rows, stride, offset + field.offset)),
-        // If the highest byte is valid, all are.
+        // If the highest byte is valid, all are. A branch that is seldom taken beats `max` here.
         Shape::Bool | Shape::Enum(_) => {
-            Value { ty, bytes: &[each.fold(0, |highest, row| row[offset].max(highest))] }.validate()
+            let (mut bytes, mut highest) = (each.map(|row| row[offset]), 0);
+            while let Some(higher) = bytes.find(|&byte| byte > highest) {
+                Value { ty, bytes: &[higher] }.validate()?;
+                highest = higher;
+            }
+            Ok(())
         }
         _ if ty.accepts_any_bytes() => Ok(()),
         _ => each

@@ -1,11 +1,13 @@
 //! From an arena's image to a save.
 
 use super::cursor::Put;
-use super::{CHECK_BYTES, HEADER_BYTES, Header, MAX_CATALOG_BYTES, integrity_check};
+use super::{CHECK_BYTES, HEADER_BYTES, Header, MAX_CATALOG_BYTES};
 use super::{store_tag, types, values};
 use castwork::image::{Image, PoolImage, Store};
 use castwork::schema::{CastSchema, Type};
-use castwork::{Policy, Stats, StoreName};
+use castwork::{Plain, Policy, Stats, StoreName};
+use std::hash::Hasher;
+use twox_hash::XxHash3_64;
 
 pub(crate) fn write(schema: &CastSchema, image: &Image<'_>) -> Vec<u8> {
     let mut out = Vec::with_capacity(1024);
@@ -21,9 +23,9 @@ pub(crate) fn write(schema: &CastSchema, image: &Image<'_>) -> Vec<u8> {
     let header = Header { catalog_bytes, file_bytes: file_bytes as u64 };
     out[..HEADER_BYTES].copy_from_slice(&header.to_bytes());
     out.reserve_exact(file_bytes - out.len());
-    image.stores.iter().for_each(|store| write_state(&mut out, store));
-    out.put(integrity_check(&out));
-    out
+    let mut state = StateWriter { checked: out.len(), out, hasher: XxHash3_64::new(), hashed: 0 };
+    image.stores.iter().for_each(|store| state.store(store));
+    state.finish()
 }
 
 fn write_catalog(out: &mut Vec<u8>, schema: &CastSchema, image: &Image<'_>) {
@@ -73,39 +75,68 @@ fn state_bytes(store: &Store<'_>) -> usize {
     }
 }
 
-fn write_state(out: &mut Vec<u8>, store: &Store<'_>) {
-    match store {
-        Store::Value(value) => write_values(out, &value.ty, value.value),
-        Store::Carve(_) => {}
-        Store::Pool(pool) => {
-            out.extend_from_slice(pool.generations.as_flattened());
-            out.extend_from_slice(bytemuck::cast_slice(&pool.by_age));
-            write_live(out, pool, &pool.record, pool.records);
-            write_live(out, pool, &pool.body, pool.bodies);
+/// Copies, checks and hashes a block at a time, so that each byte comes from memory once.
+struct StateWriter {
+    out: Vec<u8>,
+    /// How much of `out` is known to be valid.
+    checked: usize,
+    /// How much of `out` the hasher has seen.
+    hashed: usize,
+    hasher: XxHash3_64,
+}
+
+impl StateWriter {
+    fn store(&mut self, store: &Store<'_>) {
+        match store {
+            Store::Value(value) => self.column(&value.ty, value.value),
+            Store::Carve(_) => {}
+            Store::Pool(pool) => {
+                self.column(u32::TYPE, pool.generations.as_flattened());
+                self.column(u32::TYPE, bytemuck::cast_slice(&pool.by_age));
+                self.live(pool, &pool.record, pool.records);
+                self.live(pool, &pool.body, pool.bodies);
+            }
         }
     }
-}
 
-fn write_values(out: &mut Vec<u8>, ty: &Type, column: &[u8]) {
-    let start = out.len();
-    out.extend_from_slice(column);
-    normalise(ty, &mut out[start..]);
-}
-
-/// Writes a column without its dead slots.
-fn write_live(out: &mut Vec<u8>, pool: &PoolImage<'_>, ty: &Type, column: &[u8]) {
-    if ty.size == 0 || pool.stats.live == pool.generations.len() {
-        return write_values(out, ty, column);
+    fn column(&mut self, ty: &Type, column: &[u8]) {
+        for block in column.chunks(values::block_bytes(ty)) {
+            self.out.extend_from_slice(block);
+            self.end_block(ty);
+        }
     }
-    let start = out.len();
-    pool.live_runs()
-        .for_each(|run| out.extend_from_slice(&column[run.start * ty.size..run.end * ty.size]));
-    normalise(ty, &mut out[start..]);
-}
 
-fn normalise(ty: &Type, column: &mut [u8]) {
-    // Checking is much quicker, and nearly always enough.
-    if values::check(ty, column).is_err() {
-        values::normalise(ty, column);
+    /// Writes a column without its dead slots.
+    fn live(&mut self, pool: &PoolImage<'_>, ty: &Type, column: &[u8]) {
+        if column.len() == pool.stats.live * ty.size {
+            return self.column(ty, column);
+        }
+        let block_bytes = values::block_bytes(ty);
+        pool.live_runs().for_each(|run| {
+            self.out.extend_from_slice(&column[run.start * ty.size..run.end * ty.size]);
+            if self.out.len() - self.checked >= block_bytes {
+                self.end_block(ty);
+            }
+        });
+        self.end_block(ty);
+    }
+
+    fn end_block(&mut self, ty: &Type) {
+        let block = &mut self.out[self.checked..];
+        // Checking is much quicker than normalising, and nearly always enough.
+        if values::check(ty, block).is_err() {
+            values::normalise(ty, block);
+        }
+        self.checked = self.out.len();
+        if self.checked - self.hashed >= values::block_bytes(u8::TYPE) {
+            self.hasher.write(&self.out[self.hashed..]);
+            self.hashed = self.checked;
+        }
+    }
+
+    fn finish(mut self) -> Vec<u8> {
+        self.hasher.write(&self.out[self.hashed..]);
+        self.out.put(self.hasher.finish());
+        self.out
     }
 }

@@ -26,6 +26,8 @@ impl Pair {
 #[derive(Clone)]
 pub(crate) struct Plan {
     sizes: Pair,
+    /// Whether values stay as they are. Such a plan has no steps, and so takes no memory.
+    is_copy: bool,
     /// Each with the offsets of the part that it moves.
     steps: Vec<(Pair, Step)>,
 }
@@ -80,16 +82,16 @@ impl Rows<'_> {
 impl Plan {
     /// Leaves every byte zero, until parts are [added](Self::add).
     pub(super) fn new(sizes: Pair) -> Self {
-        Self { sizes, steps: Vec::new() }
+        Self { sizes, is_copy: false, steps: Vec::new() }
     }
 
     /// Keeps values of this size as they are.
     pub(crate) fn copy(size: usize) -> Self {
-        Self { sizes: Pair::both(size), steps: vec![(Pair::default(), Step::Copy(size))] }
+        Self { is_copy: true, ..Self::new(Pair::both(size)) }
     }
 
     fn run(sizes: Pair, step: impl Fn(Rows<'_>) + Send + Sync + 'static) -> Self {
-        Self { sizes, steps: vec![(Pair::default(), Step::Run(Arc::new(step)))] }
+        Self { steps: vec![(Pair::default(), Step::Run(Arc::new(step)))], ..Self::new(sizes) }
     }
 
     pub(super) fn map<A: Pod, B: Pod>(map: impl Fn(A) -> B + Send + Sync + 'static) -> Self {
@@ -134,8 +136,8 @@ impl Plan {
 
     /// This plan, and then `next` on its results.
     pub(super) fn then(self, next: Self) -> Self {
-        if self.is_copy() || next.is_copy() {
-            return if self.is_copy() { next } else { self };
+        if self.is_copy || next.is_copy {
+            return if self.is_copy { next } else { self };
         }
         let sizes = Pair { from: self.sizes.from, to: next.sizes.to };
         Self::run(sizes, move |rows| {
@@ -150,7 +152,8 @@ impl Plan {
 
     /// Adds the plan of a field that lies at these offsets.
     pub(super) fn add(&mut self, offsets: Pair, field: Self) {
-        for (within, step) in field.steps {
+        let whole = field.is_copy.then_some((Pair::default(), Step::Copy(field.sizes.to)));
+        for (within, step) in whole.into_iter().chain(field.steps) {
             let offsets = offsets.plus(within);
             match (self.steps.last_mut(), step) {
                 (_, Step::Copy(0)) => {}
@@ -165,7 +168,7 @@ impl Plan {
     }
 
     pub(crate) fn is_copy(&self) -> bool {
-        matches!(self.steps[..], [(_, Step::Copy(len))] if self.sizes == Pair::both(len))
+        self.is_copy
     }
 
     /// The sizes of a saved value and of what it becomes.
@@ -176,7 +179,7 @@ impl Plan {
     /// Fills the zeroed values `to` from as many saved ones.
     #[inline]
     pub(crate) fn apply(&self, from: &[u8], to: &mut [u8]) {
-        if self.is_copy() {
+        if self.is_copy {
             to.copy_from_slice(from);
         } else if !to.is_empty() {
             self.apply_steps(from, to);

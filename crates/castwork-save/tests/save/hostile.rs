@@ -1,16 +1,9 @@
 //! Files that are damaged, and files that are forged with a correct integrity check.
 
+use crate::exercise::{exercise, reseal};
 use crate::game::{self, Cast};
-use castwork_save::{ErrorKind, Migration, SaveFile, from_bytes, to_bytes};
+use castwork_save::{ErrorKind, SaveFile, from_bytes, to_bytes};
 use fastrand::Rng;
-
-fn reseal(mut bytes: Vec<u8>) -> Vec<u8> {
-    let len = bytes.len();
-    bytes[16..24].copy_from_slice(&(len as u64).to_le_bytes());
-    let check = twox_hash::XxHash3_64::oneshot(&bytes[..len - 8]);
-    bytes[len - 8..].copy_from_slice(&check.to_le_bytes());
-    bytes
-}
 
 #[test]
 fn a_cut_or_a_flipped_bit_is_refused_at_every_offset() {
@@ -37,8 +30,8 @@ fn a_newer_format_is_refused_by_name() {
 
 #[test]
 fn whatever_a_forged_file_loads_as_is_a_sound_game() {
-    let migration = Migration::new().drop::<game::Item>("dount").pool(game::LOOT);
     let saves = [0, 20, 100].map(|steps| to_bytes(&game::played(3, steps)));
+    let original = SaveFile::parse(&saves[1]).unwrap();
     let (mut rng, mut loaded) = (Rng::with_seed(1), 0);
     for _ in 0..30_000 {
         let mut bytes = rng.choice(&saves).unwrap().clone();
@@ -53,19 +46,7 @@ fn whatever_a_forged_file_loads_as_is_a_sound_game() {
                 _ => bytes[at] ^= 1 << rng.u8(..8),
             }
         }
-        let bytes = reseal(bytes);
-        if let Ok(SaveFile { image, .. }) = SaveFile::parse(&bytes) {
-            assert!(image.diff(&image).is_empty());
-            let budget = image.budget();
-            let in_stores: usize = budget.rows().map(|row| row.bytes).sum();
-            assert_eq!(in_stores + budget.overhead, budget.bytes);
-        }
-        if let Ok(mut cast) = migration.load::<Cast>(&bytes) {
-            loaded += 1;
-            (0..3).for_each(|_| _ = cast.spawn(game::Spark { ticks: 1 }));
-            let again: Cast = from_bytes(&to_bytes(&cast)).unwrap();
-            assert_eq!(again.checksum(), cast.arena().checksum_from_scratch());
-        }
+        loaded += u32::from(exercise(&reseal(bytes), &original));
     }
     assert!(loaded > 1000, "only {loaded} mutations got past the checks");
 }

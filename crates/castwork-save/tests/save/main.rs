@@ -15,6 +15,7 @@ macro_rules! version {
 
 mod declared;
 mod edits;
+mod exercise;
 mod files;
 mod fixture;
 mod game;

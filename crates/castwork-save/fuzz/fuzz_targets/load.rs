@@ -1,0 +1,18 @@
+//! Parses, diffs, budgets and loads any bytes, with their integrity check corrected.
+#![no_main]
+#![allow(dead_code, reason = "the tests use more of the game")]
+
+#[path = "../../tests/save/exercise.rs"]
+mod exercise;
+#[path = "../../tests/save/game.rs"]
+mod game;
+
+use castwork_save::SaveFile;
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let original = SaveFile::parse(include_bytes!("../../tests/save/version-1.save")).unwrap();
+    _ = SaveFile::parse(bytes);
+    if bytes.len() >= 24 {
+        exercise::exercise(&exercise::reseal(bytes.into()), &original);
+    }
+});
