@@ -210,8 +210,7 @@ fn a_mutation_overwrites_the_cast_with_clone_from_and_is_told_so() {
 
 #[test]
 fn once_warm_the_engine_allocates_nothing_of_its_own() {
-    let mut game = Cast::game();
-    game.set_history_limit(Some(4));
+    let mut game = Game::<Cast>::on_cast_with(Cast::new(), History::undo(5 << 10)).unwrap();
     let round = |game: &mut Game<Cast>, [a, b, c]: [Action<_>; 3]| {
         game.preview(0, a, |first| first.preview(0, b, |_| ()));
         game.dispatch(0, c);
