@@ -43,13 +43,14 @@ impl<'a, S, M, I, P> Turn<'a, S, M, I, P> {
                 return true;
             }
             // Comparing mutations costs more than a hook that does nothing, so it waits for one
-            // that changes their number, or for the last.
+            // that cancels or changes their number, or for the last.
             let count = timeline.drafted();
+            let shape = (self.cancelled, self.action.mutations.len());
             let mut waiting = self.waiting.iter();
             while let Some(behavior) = waiting.next_back() {
                 behavior.hooks.after_if_active(state, &self.event, &mut self.action);
-                self.note_cancelling(behavior);
-                if self.action.effects().len() != count {
+                if (self.action.cancelled, self.action.mutations.len()) != shape {
+                    self.note_cancelling(behavior);
                     break;
                 }
             }
