@@ -15,7 +15,7 @@ use rules::{Die, Game, Order};
 
 const SEARCH_DEPTH: u32 = 2;
 /// In a duel where the first blow wins, neither side would ever step up.
-const TURN_LIMIT: u64 = 50;
+const TURN_LIMIT: u64 = 40;
 const HELP: &str = "Type `move K 2 2` (unit, column, row), `attack K s`, `wait`, `undo`, `redo`, \
                     `auto` or `quit`.";
 
@@ -50,7 +50,11 @@ fn step(game: &mut Game, line: &str) -> bool {
     }
     match game.state.winner() {
         Some(side) => println!("{side:?} wins."),
-        None if game.state.globals().turns >= TURN_LIMIT => println!("Night falls: it is a draw."),
+        None if game.state.globals().turns >= TURN_LIMIT => {
+            let healthiest = game.state.units().map(|(_, unit)| unit).max_by_key(|unit| unit.hp);
+            let side = healthiest.expect("both sides have units").side.get();
+            println!("Night falls, and {side:?} holds the field with the healthiest unit.");
+        }
         None => return true,
     }
     false
