@@ -55,6 +55,7 @@ mod matches;
 mod moves;
 mod playback;
 mod progress;
+mod recording;
 mod session;
 mod settings;
 mod terms;

@@ -91,6 +91,10 @@ impl Moves {
         Self { players, first: 0, confirmed: 0, frames: VecDeque::new(), corrected: None }
     }
 
+    pub fn players(&self) -> usize {
+        self.players
+    }
+
     /// How many frames are settled and gone from the table.
     pub fn first(&self) -> u64 {
         self.first

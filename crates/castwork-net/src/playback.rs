@@ -2,9 +2,14 @@
 
 use crate::effects::Reported;
 use crate::moves::{Move, Moves, absent};
+use crate::recording::Recording;
 use crate::settings::Mode;
 use crate::{Desync, Event, MatchError, Settings};
-use castwork_sim::{Runner, Sim};
+use castwork_sim::{Recorder, ReplayError, Runner, Sim};
+use std::io::Write;
+
+/// However rarely peers compare checksums, a replay gets one this often.
+const REPLAY_CHECK_EVERY: u64 = 60;
 
 pub(crate) struct Playback<S: Sim> {
     pub runner: Runner<S>,
@@ -15,8 +20,9 @@ pub(crate) struct Playback<S: Sim> {
     /// How many frames have been played.
     played: u64,
     keeps_history: bool,
-    /// A ring, by frame, of the checksums of the states that are checked.
-    checksums: Vec<u64>,
+    /// A ring, by frame, of the checksums that were taken.
+    checksums: Vec<Option<u64>>,
+    pub recording: Recording<S::Input>,
     effects: Reported,
     /// Kept for its memory.
     inputs: Vec<S::Input>,
@@ -42,7 +48,8 @@ impl<S: Sim> Playback<S> {
             start: runner.tick(),
             played: 0,
             keeps_history,
-            checksums: vec![runner.checksum(); ring],
+            checksums: vec![Some(runner.checksum()); ring],
+            recording: Recording::OFF,
             effects: Reported::new(settings.window),
             inputs: Vec::new(),
             runner,
@@ -65,15 +72,12 @@ impl<S: Sim> Playback<S> {
         tick.saturating_sub(self.start)
     }
 
-    /// The checksum of a recent state, if it is one that is checked.
-    fn checksum(&self, frame: u64) -> Option<u64> {
-        self.settings.checks(frame).then(|| self.checksums[self.slot(frame)])
-    }
-
     /// This peer's move for `frame`, given that it plays `stop` frames in all.
     pub fn local_move(&self, frame: u64, stop: u64, input: impl FnOnce(&S) -> S::Input) -> Move {
         let checksum = match frame.checked_sub(self.settings.lag()) {
-            Some(compared) if compared < stop => self.checksum(compared),
+            Some(compared) if compared < stop && self.settings.checks(compared) => {
+                self.checksums[self.slot(compared)]
+            }
             // The last state is always checked, and the runner is still at it.
             Some(compared) if compared == stop && self.settings.check_every != 0 => {
                 Some(self.runner.checksum())
@@ -114,12 +118,45 @@ impl<S: Sim> Playback<S> {
         Ok(())
     }
 
+    /// Plays a confirmed frame, unless it has been played already, and records it.
+    pub fn settle(
+        &mut self,
+        frame: u64,
+        moves: &Moves,
+        events: &mut Vec<Event>,
+    ) -> Result<(), MatchError> {
+        self.play(frame + 1, moves, events)?;
+        self.decode(moves.at(frame));
+        let checksum = self.checksums[self.slot(frame + 1)];
+        self.recording.record(&self.inputs, absent(moves.at(frame)), checksum, events);
+        Ok(())
+    }
+
+    /// Starts a recording from the state after `settled` frames, which the runner may be ahead of.
+    pub fn record(
+        &mut self,
+        out: Box<dyn Write + Send>,
+        game: &str,
+        players: usize,
+        settled: u64,
+    ) -> Result<(), ReplayError> {
+        let (start, now) = (self.tick_of(settled), self.runner.tick());
+        let unheld = |_| ReplayError::Unrecorded(now);
+        if start < now {
+            self.runner.restore(start).map_err(unheld)?;
+        }
+        let recorder = Recorder::new(out, game, players, &self.runner);
+        if start < now {
+            self.runner.restore(now).map_err(unheld)?;
+        }
+        self.recording = Recording { recorder: Some(recorder?), error: None };
+        Ok(())
+    }
+
     /// Reports that the state after `frame` frames differs, and returns to it if it is held.
     pub fn desync(&mut self, frame: u64, moves: &[Move]) -> Desync {
         let tick = self.tick_of(frame);
-        // A game in lockstep without a cast has no earlier state to return to.
-        let _ = self.runner.restore(tick);
-        let state = None;
+        let state = self.runner.restore(tick).ok().and_then(|()| self.runner.snapshot());
         Desync { tick, checksums: moves.iter().map(Move::checksum).collect(), state }
     }
 
@@ -129,19 +166,22 @@ impl<S: Sim> Playback<S> {
         moves: &[Move],
         events: &mut Vec<Event>,
     ) -> Result<(), MatchError> {
-        self.inputs.clear();
-        self.inputs.extend(moves.iter().map(Move::input));
+        self.decode(moves);
         self.runner.step_without(&self.inputs, absent(moves));
         let (tick, again) = (self.tick_of(frame), frame < self.played);
         self.effects.report(tick, again, self.runner.effects(), events);
-        if self.settings.checks(frame + 1) {
-            let slot = self.slot(frame + 1);
-            self.checksums[slot] = self.runner.checksum();
-        }
+        let (next, slot) = (frame + 1, self.slot(frame + 1));
+        let checked = self.settings.checks(next) || next % REPLAY_CHECK_EVERY == 0;
+        self.checksums[slot] = checked.then(|| self.runner.checksum());
         if self.keeps_history {
             self.runner.checkpoint()?;
         }
         Ok(())
+    }
+
+    fn decode(&mut self, moves: &[Move]) {
+        self.inputs.clear();
+        self.inputs.extend(moves.iter().map(Move::input));
     }
 
     fn slot(&self, frame: u64) -> usize {

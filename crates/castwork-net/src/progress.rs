@@ -69,6 +69,9 @@ pub enum Event {
         /// The first tick that is played without them.
         tick: u64,
     },
+    /// The replay could not be written, and ends here. The match goes on, and
+    /// [`Match::recording_error`](crate::Match::recording_error) has the cause.
+    RecordingFailed,
 }
 
 /// Tells apart the effects of one match on one peer, equal ones too.

@@ -11,9 +11,10 @@ use crate::settings::{Mode, within};
 use crate::terms::Terms;
 use crate::{MAX_PEERS, MatchError, Progress, Settings, Status, Traffic, Transport, Udp};
 use castwork::History;
-use castwork_sim::{Runner, Sim};
+use castwork_sim::{ReplayError, Runner, Sim};
 use phases::Phase;
 use std::fmt;
+use std::io::Write;
 use std::time::Duration;
 
 /// One machine's part in a game for 2 to 8 players.
@@ -116,6 +117,9 @@ impl<S: Sim, T: Transport> Match<S, T> {
             }
             self.session.flush(|player, message| self.gate.send(player, &Packet::Session(message)));
         }
+        if !matches!(self.phase, Phase::Connecting(_) | Phase::Playing) {
+            self.playback.recording.finish(&mut progress.events);
+        }
         if let Phase::Over(outcome) = &self.phase {
             progress.status = outcome.clone().map(|()| Status::Ended)?;
         }
@@ -135,6 +139,25 @@ impl<S: Sim, T: Transport> Match<S, T> {
     /// Leaves as soon as it can, which spares the others a timeout. See [`end_at`](Self::end_at).
     pub fn leave(&mut self) -> u64 {
         self.end_at(0)
+    }
+
+    /// Records the confirmed inputs as a [`Replay`](castwork_sim::Replay) of the game named `game`,
+    /// from the [confirmed tick](Self::confirmed_tick) on, in place of any earlier recording.
+    ///
+    /// The replay is finished when the match is, by a desync too. If the match is dropped before
+    /// that, the replay plays as one cut short.
+    pub fn record(
+        &mut self,
+        out: impl Write + Send + 'static,
+        game: &str,
+    ) -> Result<(), ReplayError> {
+        let moves = &self.session.moves;
+        self.playback.record(Box::new(out), game, moves.players(), moves.first())
+    }
+
+    /// Why the recording stopped early, if it did.
+    pub fn recording_error(&self) -> Option<&ReplayError> {
+        self.playback.recording.error.as_ref()
     }
 
     /// The game, to draw it. Under rollback its newest ticks rest on guesses.

@@ -170,7 +170,7 @@ impl<S: Sim, T: Transport> Match<S, T> {
             events.extend(plays.then_some(Event::Left { player, tick }));
         });
         if plays {
-            self.playback.play(frame + 1, &self.session.moves, events)?;
+            self.playback.settle(frame, &self.session.moves, events)?;
         }
         self.session.moves.drop_first();
         if let Some(player) = self.departures.take_removal(self.local) {

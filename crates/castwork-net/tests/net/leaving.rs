@@ -120,3 +120,34 @@ fn players_time_out_one_after_another() {
         table.check(3, 2, 500, &leavers);
     }
 }
+
+#[test]
+fn a_crash_around_the_start_ends_in_agreement_or_an_error() {
+    let mut played_on = 0;
+    for (players, crash_at) in [2, 3].into_iter().flat_map(|n| (0..24).map(move |at| (n, at))) {
+        let settings = Settings { connect_timeout: TICK * 120, ..Settings::default() };
+        let mut table = Table::new(Link::new(1, latency(2)), Mode::Rollback, players, settings);
+        table.run(crash_at);
+        table.peers[players - 1].paused = true;
+        table.finish_at(60);
+        let leavers = table.peers[0].leavers();
+        for peer in 0..players - 1 {
+            match table.peers[peer].outcome.as_ref().unwrap() {
+                Ok(()) => {
+                    table.check(peer, 2, 60, &leavers);
+                    played_on += 1;
+                }
+                Err(error) => {
+                    assert!(
+                        matches!(
+                            error,
+                            MatchError::NoAnswer { .. } | MatchError::Broken { tick: 0 }
+                        ),
+                        "{error}"
+                    );
+                }
+            }
+        }
+    }
+    assert!(played_on >= 40, "{played_on}");
+}

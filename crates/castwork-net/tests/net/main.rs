@@ -8,4 +8,5 @@ mod leaving;
 mod links;
 mod packets;
 mod playing;
+mod recording;
 mod table;

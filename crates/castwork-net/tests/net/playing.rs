@@ -234,3 +234,60 @@ fn two_threads_play_over_loopback_udp() {
     let expected = offline(2, 2, 200, &[]).checksum();
     assert_eq!(threads.map(|thread| thread.join().unwrap()), [expected; 2]);
 }
+
+#[test]
+fn the_default_settings_keep_full_speed_up_to_the_stated_latency() {
+    for (mode, (players, one_way)) in MODES.into_iter().flat_map(|m| [(m, (2, 8)), (m, (4, 4))]) {
+        let mut table =
+            Table::new(Link::new(1, latency(one_way)), mode, players, Settings::default());
+        table.run(300);
+        let before = table.peers[0].tick();
+        table.run(600);
+        assert_eq!(table.peers[0].tick() - before, 600, "{mode:?} with {players}");
+    }
+}
+
+#[test]
+fn an_input_whose_default_is_not_zero_and_bytes_that_are_no_input_play_as_the_default() {
+    /// Cannot read back 9.
+    #[derive(Clone)]
+    struct Odd(u8);
+    impl Default for Odd {
+        fn default() -> Self {
+            Self(5)
+        }
+    }
+    impl Encode for Odd {
+        const SIZE: usize = 1;
+        fn encode(&self, out: &mut [u8]) {
+            out[0] = self.0;
+        }
+    }
+    impl Decode for Odd {
+        fn decode(bytes: &[u8]) -> Result<Self, DecodeError> {
+            if bytes[0] == 9 { Err(DecodeError("nine")) } else { Ok(Self(bytes[0])) }
+        }
+    }
+    struct Seen(Vec<u8>);
+    impl Sim for Seen {
+        type Input = Odd;
+        fn step(&mut self, inputs: &[Odd], _: &mut Rng) {
+            self.0.push(inputs[1].0);
+        }
+        fn hash(&self, _: &mut Hasher) {}
+    }
+
+    let link = Link::new(1, latency(1));
+    let mut games = [0, 1].map(|me| {
+        let runner = Runner::new(Seen(Vec::new()), 0);
+        Match::lockstep(runner, link.socket(me), &[0, 1], me, Settings::default()).unwrap()
+    });
+    for _ in 0..30 {
+        for game in &mut games {
+            let input = Odd([1, 1, 0, 9, 7][game.input_tick() as usize % 5]);
+            game.advance(|_| input).unwrap();
+        }
+        link.advance(TICK);
+    }
+    assert!(games.iter().all(|game| game.sim().0.starts_with(&[5, 5, 0, 5, 7, 1])));
+}
