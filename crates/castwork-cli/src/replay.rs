@@ -2,7 +2,7 @@
 
 use crate::output::{Failure, Outcome, Output};
 use castwork_save::SaveFile;
-use castwork_sim::{REPLAY_FORMAT_VERSION, Replay, ReplayError};
+use castwork_sim::{Replay, ReplayError};
 use serde::Serialize;
 use std::{path::Path, process::ExitCode};
 
@@ -43,7 +43,7 @@ pub fn describe(replay: &Replay, file: &Path, json: bool, out: &mut Output) -> O
     let start = start.map_err(|error| Failure::in_file(file, ReplayError::BadState(error)))?;
     let departures = replay.departures().into_iter();
     let summary = Summary {
-        replay_format: REPLAY_FORMAT_VERSION,
+        replay_format: replay.format_version(),
         game: replay.game(),
         seed: replay.seed(),
         players: replay.players(),

@@ -57,7 +57,7 @@ pub trait Sim {
     }
 
     /// The queue in which the rules raise sounds and sparks, if they have one. A
-    /// [`Runner`](crate::Runner) empties it after each step.
+    /// [`Runner`](crate::Runner) empties it after each step, and drops any raised between steps.
     fn effects(&mut self) -> Option<&mut Effects> {
         None
     }

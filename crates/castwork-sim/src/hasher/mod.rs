@@ -3,6 +3,8 @@ mod trace;
 pub(crate) use trace::Fed;
 
 use crate::math::one_nan;
+use castwork::Plain;
+use castwork::image::{Reading, Value};
 use std::fmt;
 use std::hash::Hasher as _;
 use trace::Form;
@@ -95,6 +97,13 @@ impl Hasher {
         self.bytes(text.as_bytes())
     }
 
+    /// Adds every field of a `pod!` struct or another plain value, such as an [`Rng`](crate::Rng).
+    /// It reads them through the schema, so it is slower than a call for each.
+    #[track_caller]
+    pub fn plain<T: Plain>(&mut self, value: &T) -> &mut Self {
+        self.value(Value { ty: T::TYPE, bytes: bytemuck::bytes_of(value) })
+    }
+
     /// The hash of everything so far. More can be added afterwards.
     pub fn finish(&self) -> u64 {
         let batch = &self.batch[..self.batched];
@@ -105,6 +114,23 @@ impl Hasher {
                 stream.finish()
             }
         }
+    }
+
+    #[track_caller]
+    fn value(&mut self, value: Value<'_>) -> &mut Self {
+        match value.read() {
+            Reading::F32(number) => return self.f32(number),
+            Reading::F64(number) => return self.f64(number),
+            Reading::Signed(_) => return self.raw(Form::Signed, value.bytes),
+            Reading::Items(len) => _ = self.usize(len),
+            Reading::Struct => {}
+            _ => return self.raw(Form::Unsigned, value.bytes),
+        }
+        // A closure would lose the caller's line.
+        for (_, child) in value.children() {
+            self.value(child);
+        }
+        self
     }
 
     /// Every value that `feed` adds, with the line that adds it.

@@ -59,6 +59,7 @@ pub struct Replay(Arc<Contents>);
 /// A file's bytes, and where its parts lie.
 struct Contents {
     bytes: Vec<u8>,
+    version: u32,
     header: Header,
     game: String,
     /// The start, then the keyframes, in rising order of tick.
@@ -115,6 +116,11 @@ impl Replay {
     /// Reads a recording from untrusted bytes, in time and memory in proportion to them.
     pub fn from_bytes(bytes: impl Into<Vec<u8>>) -> Result<Self, ReplayError> {
         parse::parse(bytes.into()).map(|contents| Self(Arc::new(contents)))
+    }
+
+    /// The version of the format that it was written in.
+    pub fn format_version(&self) -> u32 {
+        self.0.version
     }
 
     /// The name that the game gave its recorder. It comes from the file: escape it to show it.

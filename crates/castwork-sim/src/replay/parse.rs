@@ -13,7 +13,8 @@ pub(super) fn parse(bytes: Vec<u8>) -> Result<Contents, ReplayError> {
         return Err(ReplayError::TooLarge);
     }
     let offset = MAGIC.len();
-    match u32::from_le_bytes(*after_magic.first_chunk().ok_or(ReplayError::NoStart)?) {
+    let version = u32::from_le_bytes(*after_magic.first_chunk().ok_or(ReplayError::NoStart)?);
+    match version {
         0 => return Err(ReplayError::Damaged { offset, problem: "its format version is 0" }),
         REPLAY_FORMAT_VERSION => {}
         newer => return Err(ReplayError::NewerFormat(newer)),
@@ -21,7 +22,7 @@ pub(super) fn parse(bytes: Vec<u8>) -> Result<Contents, ReplayError> {
 
     let mut blocks = Blocks { bytes: &bytes, next: offset + size_of::<u32>(), check: 0 };
     let first = blocks.next()?.ok_or(ReplayError::NoStart)?;
-    let mut contents = first.header().map_err(|problem| first.damaged(problem))?;
+    let mut contents = first.header(version).map_err(|problem| first.damaged(problem))?;
     while let Some(block) = blocks.next()? {
         contents.add(&block).map_err(|problem| block.damaged(problem))?;
     }
@@ -95,7 +96,7 @@ impl Block<'_> {
         end - tail.len()..end
     }
 
-    fn header(&self) -> Result<Contents, Problem> {
+    fn header(&self, version: u32) -> Result<Contents, Problem> {
         require(self.kind == format::HEADER, "it does not begin with a header")?;
         let (header, game) = split::<Header>(self.payload)?;
         require(usize::from(header.players) <= MAX_PLAYERS, "it has too many players")?;
@@ -103,7 +104,7 @@ impl Block<'_> {
         require(game.len() <= format::MAX_GAME_BYTES, "its game's name is too long")?;
         let game = str::from_utf8(game).map_err(|_| "its game's name is not UTF-8")?.into();
         let (bytes, states, runs) = Default::default();
-        Ok(Contents { bytes, header, game, states, runs, cut_short: true })
+        Ok(Contents { bytes, version, header, game, states, runs, cut_short: true })
     }
 }
 

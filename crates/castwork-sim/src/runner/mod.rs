@@ -26,14 +26,6 @@ castwork::pod! {
     }
 }
 
-impl Progress {
-    fn hash(&self, h: &mut Hasher) {
-        let mut bytes = [0; Self::SIZE];
-        self.encode(&mut bytes);
-        h.bytes(&bytes);
-    }
-}
-
 /// Plays a [`Sim`], and owns its tick and its [`Rng`]. Its checksums, checkpoints and saves cover
 /// all three. It does no I/O and reads no clock, so a test or a bot steps it as fast as it likes.
 pub struct Runner<S: Sim> {
@@ -71,6 +63,10 @@ impl<S: Sim> Runner<S> {
     /// who had not left already, so naming a player again changes nothing. Leaving is for good:
     /// the game gets the default in place of their input, now and in every later step.
     pub fn step_without(&mut self, inputs: &[S::Input], absent: Players) {
+        // What was raised outside a step would not be raised again after a rewind.
+        if let Some(stray) = self.sim.effects() {
+            stray.clear();
+        }
         let Progress { tick, rng, departed, .. } = &mut self.progress;
         for player in absent.iter() {
             if !departed.contains(player) {
@@ -152,7 +148,7 @@ impl<S: Sim> Runner<S> {
     /// platform. For a cast it costs what changed since it was last asked for.
     pub fn checksum(&self) -> u64 {
         let mut h = Hasher::new();
-        self.progress.hash(&mut h);
+        h.bytes(bytemuck::bytes_of(&self.progress));
         self.sim.hash(&mut h);
         h.finish()
     }
@@ -163,6 +159,14 @@ impl<S: Sim> Runner<S> {
 
     pub(crate) fn loads(&self) -> u64 {
         self.loads
+    }
+}
+
+/// A clone plays on separately, as a bot that looks ahead needs. It has no history.
+impl<S: Sim + Clone> Clone for Runner<S> {
+    fn clone(&self) -> Self {
+        let (progress, effects) = (self.progress, self.effects.clone());
+        Self { progress, effects, ..Self::new(self.sim.clone(), 0) }
     }
 }
 

@@ -58,6 +58,16 @@ fn every_nan_is_alike_and_the_two_zeroes_are_not() {
 }
 
 #[test]
+fn a_plain_value_hashes_as_its_fields_do() {
+    castwork::pod! {
+        struct Kit { rng: Rng, charge: f32, marks: castwork::List<i16, 4> }
+    }
+    let mut kit = Kit { rng: Rng::new(5), charge: -f32::NAN, marks: castwork::List::new() };
+    kit.marks.push(-3).unwrap();
+    assert_eq!(hash(|h| h.plain(&kit)), hash(|h| h.u64(5).f32(f32::NAN).usize(1).i16(-3)));
+}
+
+#[test]
 fn neighbouring_strings_do_not_run_together() {
     assert_ne!(hash(|h| h.str("ab").str("c")), hash(|h| h.str("a").str("bc")));
 }

@@ -111,6 +111,7 @@ fn a_leaver_is_announced_once_and_has_no_input_from_then_on() {
 fn effects_last_one_step_and_are_equal_when_it_is_played_again() {
     let mut runner = played::<Pond>(0);
     runner.keep_history(1).unwrap();
+    runner.sim_mut().effects.raise(0.5f32);
     runner.step(&[dropping(); 2]);
     let first = runner.effects().clone();
     assert_eq!((first.of::<Splash>().count(), first.of::<f32>().count()), (2, 0));
@@ -125,6 +126,15 @@ fn effects_last_one_step_and_are_equal_when_it_is_played_again() {
 
     assert_eq!(Effect::new(Splash { depth: f32::NAN }), Effect::new(Splash { depth: f32::NAN }));
     assert_ne!(Effect::new(Splash { depth: 1.0 }), Effect::new(1.0f32));
+}
+
+#[test]
+fn a_clone_plays_the_same_game_apart() {
+    let runner = played::<Pond>(10);
+    let mut clone = runner.clone();
+    play_to(&mut clone, 30);
+    assert_eq!(clone.checksum(), played::<Pond>(30).checksum());
+    assert_eq!(runner.checksum(), played::<Pond>(10).checksum());
 }
 
 #[test]
