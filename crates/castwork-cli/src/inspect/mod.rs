@@ -52,7 +52,7 @@ pub fn run(Args { file, kind, json }: Args, out: &mut Output) -> Outcome {
 fn select<'s, 'a>(save: &'s SaveFile<'a>, kind: &str) -> Result<Vec<&'s Store<'a>>, String> {
     let stores = &save.image.stores;
     let named = |store: &&Store<'_>| {
-        label(store) == kind
+        label(store).eq_ignore_ascii_case(kind)
             || store.name().to_string() == kind
             || number(store.name()).is_some_and(|number| kind.parse() == Ok(number))
     };
