@@ -92,7 +92,7 @@ pub const fn check_cast(schema: &CastSchema, bytes: usize) {
     let room = (GAME_NAMES as usize).saturating_sub(schema.base);
     if schema.names.len() > room {
         fail(&[
-            Text("`"), Text(schema.names[room]), Text("` has no store name left: a game's run from 0 to "),
+            Text("`"), Text(schema.names[room]), Text("` has no store name left: a game's names run from 0 to "),
             Number(GAME_NAMES as usize - 1), Text(", so lower `base:` from "), Number(schema.base),
         ]);
     }

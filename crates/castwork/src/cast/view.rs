@@ -3,7 +3,7 @@
 use super::{ActorKind, AnyCast, BodyOf, Target, direct};
 use crate::arena::Parts;
 use crate::block::Marker;
-use crate::pool::RawMut;
+use crate::pool::{PoolLayout, RawMut};
 use crate::{Actor, Handle, Plain, PoolMut, Spare};
 use core::mem::take;
 use core::ops::{Deref, DerefMut};
@@ -58,9 +58,14 @@ impl<'a> Splitter<'a> {
 
     #[inline(always)]
     pub fn pool<K: ActorKind>(&mut self) -> PoolMut<'a, K, BodyOf<K>> {
-        let bytes = self.split(K::LAYOUT.bytes());
+        PoolMut::new(self.raw(K::LAYOUT))
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn raw(&mut self, layout: &PoolLayout) -> RawMut<'a> {
+        let bytes = self.split(layout.bytes());
         let counters = self.0.counters.split_off_first_mut().expect("each pool has counters");
-        PoolMut::new(RawMut::new(K::LAYOUT, bytes, self.0.marks, counters))
+        RawMut::new(layout, bytes, self.0.marks, counters)
     }
 
     #[inline(always)]

@@ -75,6 +75,9 @@ impl Timeline {
         if serial == self.oldest {
             return Some(0);
         }
+        if serial == self.current() {
+            return Some(self.steps_done);
+        }
         self.steps.binary_search_by_key(&serial, |step| step.serial).ok().map(|step| step + 1)
     }
 

@@ -103,10 +103,16 @@ macro_rules! __cast {
         $crate::__pod! { kind $attrs $Kind { $($fields)* } }
     };
     (payload $attrs:tt retired $Kind:ident) => {};
+    (payload $attrs:tt $line:ident $Kind:ident) => {
+        ::core::compile_error!(::core::concat!(
+            "`", ::core::stringify!($line), ": ", ::core::stringify!($Kind), "` is not a kind, which reads ",
+            "`pool: Kind [capacity] { fields }`. Lines such as `body:` go before the first kind",
+        ));
+    };
     (payload $attrs:tt $pool:ident $Kind:ident $($other:tt)*) => {
         ::core::compile_error!(::core::concat!(
             "`", ::core::stringify!($Kind), "` needs a capacity and fields: `", ::core::stringify!($pool), ": ",
-            ::core::stringify!($Kind), " [64] { field: Type }`. Lines such as `body:` go before the first kind",
+            ::core::stringify!($Kind), " [64] { field: Type }`",
         ));
     };
 

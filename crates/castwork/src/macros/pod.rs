@@ -58,13 +58,19 @@ macro_rules! __pod {
     }) => {
         $($crate::__pod! { attribute $Name $($attr)* })*
         $($($crate::__pod! { attribute $field $($field_attr)* })*)*
+        // First, so that the first error about a field's type points at that field.
+        const _: ::core::option::Option<($($crate::__private::IsPlain<$ty>,)*)> = ::core::option::Option::None;
 
-        #[derive(::core::clone::Clone, ::core::marker::Copy, ::core::fmt::Debug, ::core::cmp::PartialEq)]
+        #[derive(::core::clone::Clone, ::core::fmt::Debug, ::core::cmp::PartialEq)]
         $(#[$($attr)*])*
         #[repr(C)]
         $vis struct $Name {
             $($(#[$($field_attr)*])* $field_vis $field: $ty),*
         }
+
+        // Not derived, so that a `String` field is met by our advice rather than by `Copy`'s. The
+        // `for` keeps an unmet bound from being an error here.
+        impl ::core::marker::Copy for $Name where $(for<'any> $ty: $crate::Plain),* {}
 
         const _: () = {
             $crate::__private::checks::check_padding(<$Name as $crate::Plain>::TYPE);

@@ -145,6 +145,11 @@ pub fn each<'a, W, T: Plain, B: Plain>(
 #[inline(always)]
 fn differ<B: Plain>(a: B, b: B) -> bool {
     let ((a, a_end), (b, b_end)) = (bytes_of(&a).as_chunks(), bytes_of(&b).as_chunks());
-    let words = a.iter().zip(b).map(|(a, b)| u32::from_le_bytes(*a) ^ u32::from_le_bytes(*b));
-    words.fold(0, |any, word| any | word) != 0 || a_end != b_end
+    let (mut differences, mut word) = (0, 0);
+    // Iterators would make this the slowest part of a pass in a debug build.
+    while word < size_of::<B>() / 4 {
+        differences |= u32::from_ne_bytes(a[word]) ^ u32::from_ne_bytes(b[word]);
+        word += 1;
+    }
+    differences != 0 || !size_of::<B>().is_multiple_of(4) && a_end != b_end
 }

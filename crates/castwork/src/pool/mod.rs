@@ -2,6 +2,10 @@
 //!
 //! `layout` says where a pool's columns lie, `raw` and `slots` do the work on bytes, compiled once
 //! for all kinds, and the rest are thin typed wrappers.
+//!
+//! A release build inlines that work, so that a kind's constant sizes and offsets fold into it. A
+//! debug build calls the larger pieces instead, which a game that optimises only its dependencies
+//! then gets at full speed.
 
 mod ages;
 mod each;

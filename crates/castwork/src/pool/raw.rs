@@ -56,7 +56,7 @@ impl PoolLayout {
 
 impl<'a> RawRef<'a> {
     /// Borrows the pool that lies at `layout` in a whole block.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn new(layout: &PoolLayout, block: &'a [u8]) -> Self {
         let block = &block[..layout.end];
         let capacity = layout.capacity;
@@ -195,7 +195,7 @@ pub struct RawMut<'a> {
 
 impl<'a> RawMut<'a> {
     /// Borrows a pool, given just its own bytes.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn new(
         layout: &PoolLayout,
         bytes: &'a mut [u8],

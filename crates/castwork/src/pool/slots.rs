@@ -19,7 +19,7 @@ pub(crate) const fn is_live(generation: u32) -> bool {
 
 impl<'a> RawMut<'a> {
     /// Makes a slot live. Its record and body are zero.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn claim(&mut self) -> Option<usize> {
         if self.is_full() {
             self.released = true;
@@ -51,7 +51,7 @@ impl<'a> RawMut<'a> {
     }
 
     /// Ends a live slot's actor and zeroes its bytes.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn release(&mut self, slot: usize, sizes: Sizes) {
         self.mark_header();
         self.records.bytes_mut(slot, sizes.record, self.marks).fill(0);

@@ -1,0 +1,107 @@
+//! Makes one mistake at a time in `twin.rs`, and reads what `cargo check` says.
+//!
+//! Each must fail with our own words. The whole of each message depends on the compiler's version,
+//! so it is compared with `messages.txt` only under `CASTWORK_ERRORS=exact`, which `.ci/run` sets.
+//! `CASTWORK_ERRORS=bless` rewrites that file.
+
+use std::{env, fs, path::Path};
+
+#[allow(dead_code)]
+mod twin;
+
+/// A name, some text to replace in the twin, and what the error must say.
+type Sabotage = (&'static str, &'static [(&'static str, &'static str)], &'static str);
+
+const SPINNERS: &str = "spinners: Spinner [8] { rate: f32 }";
+const BOBBERS: &str = "bobbers: Bobber [8] { phase: u32 }";
+const PHASE: &str = "phase: u32";
+const FOURTH: (&str, &str) =
+    ("speed: f32 }", "speed: f32 }\n    pulsers: Pulser [4] { rate: f32 }");
+const FOURTH_PIN: (&str, &str) = ("Chaser = 4", "Chaser = 4, Pulser = 5");
+const FOURTH_GLYPH: (&str, &str) = ("'>',", "'>',\n        Kind::Pulser => '+',");
+const FOURTH_STATS: (&str, &str) = ("Stats; 3", "Stats; 4");
+
+#[rustfmt::skip]
+const SABOTAGES: &[Sabotage] = &[
+    ("stale_stats", &[FOURTH, FOURTH_PIN, FOURTH_GLYPH], "size of 3, found one with a size of 4"),
+    ("unpinned_kind", &[FOURTH, FOURTH_GLYPH, FOURTH_STATS], "`Pulser` is not pinned: add `Pulser = 5`"),
+    ("missing_arm", &[FOURTH, FOURTH_PIN, FOURTH_STATS], "`Kind::Pulser` not covered"),
+    ("swapped_kinds", &[(SPINNERS, "@"), (BOBBERS, SPINNERS), ("@", BOBBERS)], "`Spinner` is pinned to 2 but has moved to 3"),
+    ("removed_kind", &[(BOBBERS, ""), ("Kind::Bobber => 'o',", ""), ("Stats; 3", "Stats; 2")], "`Bobber` is pinned but is not in `cast!`"),
+    ("unpinned_save", &[("pin_stores! {", "// {"), ("pin_stores, ", "")], "add `pin_stores!"),
+    ("malformed_pins", &[("Bobber = 3", "Bobber: 3")], "`pin_stores!` takes each kind's number"),
+    ("padding_inside", &[(PHASE, "small: u8, large: u64")], "`Bobber` has padding before `large`"),
+    ("padding_at_the_end", &[("team: u32", "team: u8")], "`Body` has padding at its end: fill it with a last field, `_pad: [u8; 3]`"),
+    ("bool_field", &[(PHASE, "phase: bool")], "`bool` cannot be stored"),
+    ("usize_field", &[(PHASE, "phase: usize")], "`usize` cannot be stored"),
+    ("isize_field", &[(PHASE, "phase: [isize; 2]")], "`isize` cannot be stored"),
+    ("char_field", &[(PHASE, "phase: char")], "`char` cannot be stored"),
+    ("string_field", &[(PHASE, "phase: String")], "`String` cannot be stored"),
+    ("reference_field", &[(PHASE, "phase: &'static u32")], "`&'static u32` cannot be stored"),
+    ("option_field", &[(PHASE, "phase: Option<u32>")], "`Option<u32>` cannot be stored"),
+    ("bare_enum_field", &[(PHASE, "phase: Mood")], "store an enum `E` as `Stored<E>`"),
+    ("wrong_default", &[(PHASE, "phase: u32 = true")], "a `bool` cannot be the default of a `u32` field"),
+    ("enum_with_fields", &[("Angry }", "Angry(u8) }")], "`Mood` needs one or more variants with no fields"),
+    ("cfg_on_a_field", &[(PHASE, "#[cfg(all())] phase: u32")], "`phase` cannot have a `#[cfg]`"),
+    ("repr_on_a_kind", &[("bobbers:", "#[repr(packed)] bobbers:")], "`Bobber` cannot have a `#[repr]`"),
+    ("duplicate_kind", &[("bobbers: Bobber", "bobbers: Spinner")], "the name `Spinner` is defined multiple times"),
+    ("zero_capacity", &[("Bobber [8]", "Bobber [0]")], "`Bobber` has a capacity of 0"),
+    ("oversized_capacity", &[("Bobber [8]", "Bobber [2_000_001]")], "`Bobber` has a capacity of 2000001"),
+    ("base_too_high", &[("base: 2", "base: 1022")], "`Chaser` has no store name left"),
+    ("over_budget", &[("Bobber [8]", "Bobber [800]")], "the cast is over its budget"),
+    ("wrong_handle", &[("spinners.get", "bobbers.get")], "expected `Handle<Bobber>`, found `Handle<Spinner>`"),
+    ("missing_capacity", &[("Bobber [8]", "Bobber")], "`Bobber` needs a capacity and fields"),
+    ("missing_comma", &[("Actor>, speed", "Actor> speed")], "the fields of `Chaser` must each read"),
+    ("late_body_line", &[("body: Body;", ""), ("speed: f32 }", "speed: f32 }\n    body: Body;")], "go before the first kind"),
+    ("malformed_cast", &[("bobbers: Bobber", "bobbers = Bobber")], "`cast!` takes the optional lines"),
+];
+
+#[test]
+fn the_twin_runs() {
+    twin::main();
+}
+
+#[test]
+fn each_mistake_is_refused_in_words_that_name_it() {
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("sabotages");
+    fs::create_dir_all(&folder).unwrap();
+    let cases = trybuild::TestCases::new();
+    for (name, edits, _) in SABOTAGES {
+        let source = edits.iter().fold(include_str!("twin.rs").to_owned(), |source, (old, new)| {
+            assert!(source.contains(old), "{name}: the twin has no `{old}`");
+            source.replacen(old, new, 1)
+        });
+        let path = folder.join(name).with_extension("rs");
+        fs::write(&path, source).unwrap();
+        cases.compile_fail(path);
+    }
+    drop(cases);
+
+    let mut messages = String::new();
+    for (name, _, expected) in SABOTAGES {
+        let said = fs::read_to_string(folder.join(name).with_extension("stderr")).unwrap();
+        let said = first_error(&said);
+        assert!(said.contains(expected), "{name} should say \"{expected}\", but says:\n{said}");
+        messages += &format!("==== {name}\n{said}\n");
+    }
+    let recorded = Path::new(env!("CARGO_MANIFEST_DIR")).join("messages.txt");
+    match env::var("CASTWORK_ERRORS").as_deref() {
+        Ok("bless") => fs::write(recorded, messages).unwrap(),
+        Ok(_) => {
+            let recorded = fs::read_to_string(recorded).unwrap();
+            assert_eq!(messages.split("====").count(), recorded.split("====").count());
+            for (said, recorded) in messages.split("====").zip(recorded.split("====")) {
+                assert!(said == recorded, "the compiler now says:\n{said}\nIt said:\n{recorded}");
+            }
+        }
+        Err(_) => {}
+    }
+}
+
+/// What a newcomer reads first, without the lines that give this machine's paths.
+fn first_error(said: &str) -> String {
+    let first = said.split("\n\n").find(|part| part.starts_with("error")).unwrap_or(said);
+    let is_path =
+        |line: &&str| ["-->", ":::"].iter().any(|mark| line.trim_start().starts_with(mark));
+    first.lines().filter(|line| !is_path(line)).flat_map(|line| [line, "\n"]).collect()
+}

@@ -1,0 +1,5 @@
+//! Promises about the workspace as a whole.
+
+mod allocation;
+mod boundary;
+mod pins;
