@@ -47,7 +47,7 @@ use std::path::Path;
 ///
 /// # Panics
 /// If the game's types pass a limit of the format, so that no save of it could load: 32 levels of
-/// nesting, 255 bytes in a name, 4 MiB of schema, or thousands of values of no size in one type.
+/// nesting, 255 bytes in a name, 1 MiB of schema, or thousands of values of no size in one type.
 pub fn to_bytes<C: Pinned>(cast: &C) -> Vec<u8> {
     format::write(C::SCHEMA, &cast.arena().image())
 }

@@ -122,8 +122,8 @@ impl Fit<'_> {
         }
         let Some(ty) = wanted else {
             self.problems.push(
-                "it also holds a runner's tick and random numbers: load it as a `Runner`, or declare \
-                 `.drop_store(StoreName::RUNNER)` to lose them"
+                "it also holds a runner's tick and random numbers: load it through a `Runner`, or \
+                 declare `.drop_store(StoreName::RUNNER)` to lose them"
                     .into(),
             );
             return None;
@@ -139,7 +139,7 @@ impl Fit<'_> {
             if live > 0 && !self.migration.dropped.contains(&name) {
                 let (label, number) = (&pool.stats.label, name.to_u16() - GAME_BASE);
                 self.problems.push(format!(
-                    "`{label}` is retired, but the save has {live} alive: declare \
+                    "`{label}` is retired or unknown, but the save has {live} alive: declare \
                      `.drop_store(StoreName::game({number}))` to lose them"
                 ));
             }

@@ -18,7 +18,7 @@ pub const FORMAT_VERSION: u32 = 1;
 const MAGIC: [u8; 8] = *b"CASTSAVE";
 pub(crate) const HEADER_BYTES: usize = 24;
 const CHECK_BYTES: usize = 8;
-const MAX_CATALOG_BYTES: usize = 4 << 20;
+const MAX_CATALOG_BYTES: usize = 1 << 20;
 
 /// The first byte of a store's entry in the catalog.
 mod store_tag {
@@ -48,7 +48,7 @@ impl Header {
         }
         let catalog_bytes = header.count::<u32>()?;
         if catalog_bytes > MAX_CATALOG_BYTES {
-            return Err(Error::damaged("its schema is over the limit of 4 MiB"));
+            return Err(Error::damaged("its schema is over the limit of 1 MiB"));
         }
         Ok(Self { catalog_bytes, file_bytes: header.take()? })
     }

@@ -16,7 +16,7 @@ pub(crate) fn write(schema: &CastSchema, image: &Image<'_>) -> Vec<u8> {
     let catalog_bytes = out.len() - HEADER_BYTES;
     assert!(
         catalog_bytes <= MAX_CATALOG_BYTES,
-        "the cast cannot be saved: its schema is over 4 MiB"
+        "the cast cannot be saved: its schema is over 1 MiB"
     );
 
     let file_bytes = out.len() + image.stores.iter().map(state_bytes).sum::<usize>() + CHECK_BYTES;

@@ -226,10 +226,8 @@ fn a_retired_kind_takes_no_actors_with_it_unasked() {
     let ant: Handle<Actor> = old.spawn(plain::Ant { n: 1 }).unwrap().into();
     assert_eq!(
         refusal::<antless::Cast>(&old, &Migration::new()),
-        [
-            "`Ant` is retired, but the save has 1 alive: declare `.drop_store(StoreName::game(0))` to \
-          lose them"
-        ]
+        ["`Ant` is retired or unknown, but the save has 1 alive: declare \
+          `.drop_store(StoreName::game(0))` to lose them"]
     );
     let [ants, bees] = plain::Kind::ALL.map(plain::Kind::store_name);
     let new: antless::Cast = upgraded(&old, &Migration::new().drop_store(ants).drop_store(bees));

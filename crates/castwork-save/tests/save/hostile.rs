@@ -178,6 +178,27 @@ fn impossible_stores_are_refused() {
 }
 
 #[test]
+fn impossible_casts_are_refused() {
+    let save = castwork_save::to_bytes_with_runner(&game::new_game(), &0u8);
+    let patched = |from: &[u8], to: &[u8], expected: &str| {
+        let mut bytes = save.clone();
+        let at = bytes.windows(from.len()).position(|window| window == from).unwrap();
+        bytes[at..][..to.len()].copy_from_slice(to);
+        let error = SaveFile::parse(&reseal(bytes)).unwrap_err().to_string();
+        assert!(error.contains(expected), "{error}");
+    };
+    patched(b"SAVE\x01", b"SAVE\0", "no format version 0");
+    patched(b"\x02\0\x04\0\x06Chaser", b"\xfd\x03", "numbers are out of range");
+    patched(b"Ghost", b"Spark", "declares `Spark` twice");
+    patched(b"\0\x01\0\0\0\x40", b"\0\x01\0\0\0\x01", "in store globals, its size is wrong");
+    patched(
+        b"\x09\0\0\x02\0\0\0\0",
+        b"\x09\0\0\x02\0\0\0\x01",
+        "in store runner, its size is wrong",
+    );
+}
+
+#[test]
 fn impossible_pools_are_refused() {
     check(|file| file.capacity = 0, "capacity is out of range");
     check(|file| file.capacity = 2_000_001, "capacity is out of range");
@@ -227,8 +248,8 @@ fn impossible_types_are_refused() {
     let nested = |depth| [array(1, &[]).repeat(depth), vec![U8]].concat();
     SaveFile::parse(&Forgery::new(|file| file.ty = nested(32)).to_bytes()).unwrap();
     typed(&nested(33), "nest more than 32 deep");
-    typed(&nested(400_000), "nest more than 32 deep");
-    typed(&nested(500_000), "over the limit of 4 MiB");
+    typed(&nested(100_000), "nest more than 32 deep");
+    typed(&nested(120_000), "over the limit of 1 MiB");
     typed(&[18], "there is no type 18");
     typed(b"\x0e\x01E\0\0", "1 to 256 variants");
     typed(b"\x0e\x01E\x02\0\x01A\x01A", "declares `A` twice");
