@@ -6,6 +6,7 @@ mod diff;
 mod inspect;
 mod output;
 mod replay;
+mod rules;
 
 use clap::Parser;
 use output::Output;
@@ -18,6 +19,7 @@ enum Command {
     Inspect(inspect::Args),
     Diff(diff::Args),
     Budget(budget::Args),
+    Rules(rules::Args),
 }
 
 fn main() -> ExitCode {
@@ -26,5 +28,6 @@ fn main() -> ExitCode {
         Command::Inspect(args) => inspect::run(args, out),
         Command::Diff(args) => diff::run(args, out),
         Command::Budget(args) => budget::run(args, out),
+        Command::Rules(args) => rules::run(args, out),
     })
 }

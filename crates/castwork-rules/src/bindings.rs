@@ -78,8 +78,8 @@ pub trait RuleBindings<P: EffectProvider + ?Sized>: 'static {
     /// Is offered each loss of HP, a move's own damage included, before it happens. Return `true`
     /// if a shield or the like took it instead. By default nothing does.
     ///
-    /// `source` is `who` itself for recoil and for residual damage. No other binding can change
-    /// the battle through its context.
+    /// `source` is the event's, so it is `who` itself for recoil and for residual damage. No other
+    /// binding can change the battle through its context.
     fn redirect_hp_loss(
         &self,
         _ctx: &mut BattleCtx<'_, P>,

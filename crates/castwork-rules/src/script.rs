@@ -101,6 +101,7 @@ pub(crate) enum Predicate {
     RelayIntLt(i64),
     MoveTypeIsDefenderType,
     LevelGE,
+    Always,
     SelfHpBelow { num: u32, den: u32 },
     Not(Box<Placed<Predicate>>),
     And(Vec<Placed<Predicate>>),

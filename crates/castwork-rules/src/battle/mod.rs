@@ -154,7 +154,7 @@ impl<'a, P: EffectProvider + ?Sized, B: RuleBindings<P> + ?Sized> Battle<'a, P, 
     /// Brings in the two leads, unless that has been done. The first turn otherwise does it, so
     /// call this to show their entry before anyone chooses.
     pub fn start(&mut self) {
-        self.refill_steps();
+        self.begin();
         if self.ctx.state.phase == Phase::Unstarted {
             self.open();
         }
@@ -201,7 +201,10 @@ impl<'a, P: EffectProvider + ?Sized, B: RuleBindings<P> + ?Sized> Battle<'a, P, 
         source: Side,
         relay: i64,
     ) -> Result<i64, Veto> {
-        self.refill_steps();
+        self.begin();
+        if matches!(event, Event::DamagingHit | Event::AfterMove) {
+            (self.flight.damage, self.flight.landed) = (to_hp(relay), to_hp(relay));
+        }
         let relay = self.emit(event, target, source, relay);
         self.settle();
         relay
@@ -209,12 +212,14 @@ impl<'a, P: EffectProvider + ?Sized, B: RuleBindings<P> + ?Sized> Battle<'a, P, 
 
     /// A stat of a side's active battler, after its stage and the hooks that modify it.
     pub fn stat(&mut self, side: Side, stat_index: usize) -> u32 {
-        self.refill_steps();
+        self.begin();
         self.modified(side, Some(stat_index).filter(|&index| index < limits::STATS))
     }
 
+    /// No call may depend on an earlier one's, or a resumed battle would play differently.
     #[inline]
-    fn refill_steps(&mut self) {
+    fn begin(&mut self) {
+        self.flight = Flight::default();
         (self.steps_left, self.has_overrun) = (limits::TURN_STEPS, false);
     }
 

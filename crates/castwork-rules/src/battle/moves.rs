@@ -30,7 +30,7 @@ impl<'a, P: EffectProvider + ?Sized, B: RuleBindings<P> + ?Sized> Battle<'a, P, 
         let Some(effect) = self.ctx.rules.effect(id) else { return };
         self.note(|state| Happening::Used { who: state.active(user), effect: id });
         self.in_play.set_move(Some((effect, user)));
-        self.flight.type_index = effect.type_index;
+        self.flight = Flight { type_index: effect.type_index, ..Flight::default() };
         // The log already says what stopped it.
         let _ = self.run_move(user, effect);
         // The move hears the faints that it caused.

@@ -36,6 +36,7 @@ impl<P: EffectProvider + ?Sized, B: RuleBindings<P> + ?Sized> Battle<'_, P, B> {
                 let (hp, max_hp) = (u64::from(source().hp), u64::from(source().max_hp));
                 hp * u64::from(*den) < max_hp * u64::from(*num)
             }
+            Predicate::Always => true,
             Predicate::Not(inner) => !self.holds(inner, firing, relay),
             Predicate::And(all) => self.all_hold(all, firing, relay),
             Predicate::Or(any) => any.iter().any(|inner| self.holds(inner, firing, relay)),

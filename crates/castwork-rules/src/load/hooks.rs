@@ -192,6 +192,7 @@ impl Loader<'_> {
             Predicate::TargetHasAnyStatus
             | Predicate::RelayIntLt(_)
             | Predicate::MoveTypeIsDefenderType
+            | Predicate::Always
             | Predicate::LevelGE => {}
         }
         0
