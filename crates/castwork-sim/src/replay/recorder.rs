@@ -13,6 +13,8 @@ use std::path::Path;
 const MIN_KEYFRAME_TICKS: u64 = 1800;
 /// ...and far enough to add no more than this for each tick.
 const KEYFRAME_BYTES_PER_TICK: usize = 256;
+/// Room for this many checksums is reserved at the start, so that an hour of play grows nothing.
+const RESERVED_TICKS: usize = 1 << 18;
 
 /// Writes a [`Replay`](crate::Replay) of a game whose input type is `I`.
 ///
@@ -22,10 +24,9 @@ pub struct Recorder<I, W: Write = File> {
     file: Writer<W>,
     players: usize,
     start_tick: u64,
-    /// The game's checksum at the tick that the recording has reached, if it is known.
-    checksum: Option<u64>,
-    /// The runner's count of loads: an earlier tick with the same count is a rewind.
-    loads: u64,
+    /// The short checksum of each tick from the start, to tell a rewind from another change. Those
+    /// of steps that came through `record` are 0 or absent.
+    checksums: Vec<u32>,
     keyframe_every: Option<u64>,
     /// The tick and size of the last state written.
     last_state: (u64, usize),
@@ -78,12 +79,13 @@ impl<I: Encode, W: Write> Recorder<I, W> {
         let header = header(game, players, runner)?;
         let mut file = Writer::new(out, header, game, runner.tick(), runner.departed())?;
         let last_state = (runner.tick(), file.write_state(runner)?);
+        let mut checksums = Vec::with_capacity(RESERVED_TICKS);
+        checksums.push(format::short_checksum(runner.checksum()));
         Ok(Self {
             file,
             players,
             start_tick: runner.tick(),
-            checksum: Some(runner.checksum()),
-            loads: runner.loads(),
+            checksums,
             keyframe_every: None,
             last_state,
             input: PhantomData,
@@ -101,8 +103,8 @@ impl<I: Encode, W: Write> Recorder<I, W> {
 
     /// Steps the runner and records the step. The runner steps even if the recording fails.
     ///
-    /// If the runner was [restored](Runner::restore) to an earlier tick, the steps that it undid
-    /// are left out of the replay.
+    /// If a [restore](Runner::restore) or a load has returned the runner to a state that is in the
+    /// recording, the steps that it undid are left out of the replay.
     pub fn step<S: Sim<Input = I>>(
         &mut self,
         runner: &mut Runner<S>,
@@ -122,7 +124,10 @@ impl<I: Encode, W: Write> Recorder<I, W> {
         let begun = self.follow(runner).and_then(|()| self.begin_step(inputs, absent));
         runner.step_without(inputs, absent);
         begun?;
-        self.end_step(Some(runner.checksum()))?;
+        let checksum = runner.checksum();
+        self.checksums.resize((self.tick() - self.start_tick) as usize, 0);
+        self.checksums.push(format::short_checksum(checksum));
+        self.file.end_row(Some(checksum))?;
 
         let (last, bytes) = self.last_state;
         let by_size = MIN_KEYFRAME_TICKS.max((bytes / KEYFRAME_BYTES_PER_TICK) as u64);
@@ -142,7 +147,7 @@ impl<I: Encode, W: Write> Recorder<I, W> {
         checksum: Option<u64>,
     ) -> Result<(), ReplayError> {
         self.begin_step(inputs, absent)?;
-        self.end_step(checksum)
+        self.file.end_row(checksum)
     }
 
     /// The tick that the recording has reached.
@@ -155,18 +160,22 @@ impl<I: Encode, W: Write> Recorder<I, W> {
         self.file.finish()
     }
 
-    /// Goes back with a runner that was rewound, and refuses one that moved any other way.
+    /// Goes back with a runner that has returned to a recorded state, and refuses any other move.
     fn follow<S: Sim>(&mut self, runner: &Runner<S>) -> Result<(), ReplayError> {
         let tick = runner.tick();
-        if tick == self.tick() && self.checksum.is_none_or(|known| known == runner.checksum()) {
-            self.loads = runner.loads();
-            return Ok(());
-        }
-        if runner.loads() != self.loads || !(self.start_tick..self.tick()).contains(&tick) {
+        let index = tick.checked_sub(self.start_tick).and_then(|index| usize::try_from(index).ok());
+        let on_course = match index.and_then(|index| self.checksums.get(index)) {
+            None | Some(0) => tick == self.tick(),
+            Some(&recorded) => recorded == format::short_checksum(runner.checksum()),
+        };
+        if !on_course {
             return Err(self.file.stop(ReplayError::Unrecorded(tick)));
         }
-        self.last_state.0 = self.last_state.0.min(tick);
-        self.file.rewind(tick, runner.departed())
+        if tick < self.tick() {
+            self.last_state.0 = self.last_state.0.min(tick);
+            self.file.rewind(tick, runner.departed())?;
+        }
+        Ok(())
     }
 
     fn begin_step(&mut self, inputs: &[I], absent: Players) -> Result<(), ReplayError> {
@@ -174,10 +183,5 @@ impl<I: Encode, W: Write> Recorder<I, W> {
             return Err(self.file.stop(ReplayError::WrongPlayers(self.players)));
         }
         self.file.begin_row(inputs, absent)
-    }
-
-    fn end_step(&mut self, checksum: Option<u64>) -> Result<(), ReplayError> {
-        self.checksum = checksum;
-        self.file.end_row(checksum)
     }
 }

@@ -35,8 +35,6 @@ pub struct Runner<S: Sim> {
     /// The inputs with those of departed players blanked. Kept for its memory.
     blanked: Vec<S::Input>,
     checkpoints: Checkpoints<S>,
-    /// How often the game was replaced by one from outside its own history.
-    loads: u64,
 }
 
 impl<S: Sim> Runner<S> {
@@ -49,7 +47,6 @@ impl<S: Sim> Runner<S> {
             effects: Effects::new(),
             blanked: Vec::new(),
             checkpoints: Checkpoints::new(),
-            loads: 0,
         }
     }
 
@@ -155,10 +152,6 @@ impl<S: Sim> Runner<S> {
 
     pub(crate) fn progress(&self) -> Progress {
         self.progress
-    }
-
-    pub(crate) fn loads(&self) -> u64 {
-        self.loads
     }
 }
 

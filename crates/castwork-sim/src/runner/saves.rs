@@ -97,7 +97,6 @@ impl<S: Sim> Runner<S> {
     /// Carries on from `progress`, with a game that has just been replaced.
     pub(crate) fn resume(&mut self, progress: Progress) {
         self.progress = progress;
-        self.loads += 1;
         self.effects.clear();
         self.checkpoints.start_again();
         // With no history there is nothing to start again, and one that fails is reported by the

@@ -160,11 +160,30 @@ fn steps_that_a_rewind_undid_are_left_out() {
 }
 
 #[test]
+fn loading_a_save_made_while_recording_is_a_rewind() {
+    let mut runner = played::<Pond>(0);
+    let mut recorder = Recorder::new(Vec::new(), "game", 2, &runner).unwrap();
+    record_to(&mut recorder, &mut runner, 10);
+    let save = runner.to_bytes::<Cast>().unwrap();
+    (0..30).for_each(|_| recorder.step(&mut runner, &[dropping(); 2]).unwrap());
+    runner.load_bytes::<Cast>(&save).unwrap();
+    record_to(&mut recorder, &mut runner, 4000);
+
+    let replay = finished(recorder);
+    assert_eq!(replay.verify("game", Pond::default()).unwrap().checksum, runner.checksum());
+    assert!(replay.keyframes().eq([1800, 3600]));
+}
+
+#[test]
 fn a_change_that_the_recorder_missed_ends_the_recording_and_not_the_game() {
-    let changes: [fn(&mut Runner<Pond>); 3] = [
+    let changes: [fn(&mut Runner<Pond>); 4] = [
         |runner| runner.step(&pads(0)),
         |runner| runner.sim_mut().cast.globals_mut().scooped += 1,
-        |runner| runner.load_bytes::<Cast>(&played::<Pond>(5).snapshot().unwrap()).unwrap(),
+        |runner| *runner = Runner::new(Pond::default(), 99),
+        |runner| {
+            *runner = played::<Pond>(5);
+            runner.sim_mut().cast.globals_mut().scooped += 1;
+        },
     ];
     for change in changes {
         let (mut runner, mut bytes) = (played::<Pond>(0), Vec::new());
