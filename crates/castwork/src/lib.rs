@@ -74,7 +74,7 @@ pub use pool::{Iter, MAX_CAPACITY, Me, Policy, PoolFull, PoolMut, PoolRef};
 #[doc(hidden)]
 pub mod __private {
     pub use crate::cast::{CastLayout, checks, direct, view};
-    pub use crate::plain::{DefaultFor, IsPlain, Sealed};
+    pub use crate::plain::{DefaultFor, Sealed};
     pub use crate::pool::{RawMut, each};
     pub use alloc::vec::Vec;
     pub use bytemuck::{Pod, Zeroable, bytes_of};

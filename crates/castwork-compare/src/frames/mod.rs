@@ -1,5 +1,7 @@
 //! Step, checkpoint and checksum, over eight kinds of 32-byte actors.
 
+#[cfg(feature = "bevy-ggrs")]
+mod bevy;
 #[cfg(feature = "match")]
 pub mod matches;
 mod ours;
@@ -127,11 +129,18 @@ fn contender<G: Game>(
 }
 
 fn contenders<G: Game + Default>(case: Case, size: usize) -> Vec<Contender<'static>> {
-    vec![
+    #[allow(unused_mut, reason = "only a feature adds to it")]
+    let mut contenders = vec![
         contender("castwork", G::default(), case, size),
         contender("tuned", slotmaps::Slotmaps::<true>::default(), case, size),
         contender("clone+Hash", slotmaps::Slotmaps::<false>::default(), case, size),
-    ]
+    ];
+    // With a million actors, one of its cases takes minutes.
+    #[cfg(feature = "bevy-ggrs")]
+    if size <= 100_000 {
+        contenders.push(contender("bevy_ggrs", bevy::Bevy::default(), case, size));
+    }
+    contenders
 }
 
 pub fn run(bench: &Bench) {

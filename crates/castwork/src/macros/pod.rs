@@ -58,8 +58,6 @@ macro_rules! __pod {
     }) => {
         $($crate::__pod! { attribute $Name $($attr)* })*
         $($($crate::__pod! { attribute $field $($field_attr)* })*)*
-        // First, so that the first error about a field's type points at that field.
-        const _: ::core::option::Option<($($crate::__private::IsPlain<$ty>,)*)> = ::core::option::Option::None;
 
         #[derive(::core::clone::Clone, ::core::fmt::Debug, ::core::cmp::PartialEq)]
         $(#[$($attr)*])*
@@ -68,9 +66,9 @@ macro_rules! __pod {
             $($(#[$($field_attr)*])* $field_vis $field: $ty),*
         }
 
-        // Not derived, so that a `String` field is met by our advice rather than by `Copy`'s. The
-        // `for` keeps an unmet bound from being an error here.
-        impl ::core::marker::Copy for $Name where $(for<'any> $ty: $crate::Plain),* {}
+        // With a derive, a `String` field would be met first by `Copy`'s error, not by our advice at
+        // that field. The `for` keeps an unmet bound from being an error here.
+        impl ::core::marker::Copy for $Name where $(for<'any> $ty: ::core::marker::Copy),* {}
 
         const _: () = {
             $crate::__private::checks::check_padding(<$Name as $crate::Plain>::TYPE);
@@ -83,10 +81,10 @@ macro_rules! __pod {
         // SAFETY: `TYPE` below compiles only if every field is `Plain`, and so `Pod`.
         unsafe impl $crate::__private::Zeroable for $Name {}
         // SAFETY: likewise; it is `repr(C)`, and `check_padding` above finds no padding.
-        unsafe impl $crate::__private::Pod for $Name {}
+        unsafe impl $crate::__private::Pod for $Name where $(for<'any> $ty: ::core::marker::Copy),* {}
 
         impl $crate::__private::Sealed for $Name {}
-        impl $crate::Plain for $Name {
+        impl $crate::Plain for $Name where $(for<'any> $ty: ::core::marker::Copy),* {
             const TYPE: &'static $crate::schema::Type = &$crate::schema::Type {
                 name: $crate::schema::Name::Borrowed(::core::stringify!($Name)),
                 size: ::core::mem::size_of::<$Name>(),

@@ -53,10 +53,6 @@ pub trait Plain: Pod + PartialEq + Debug + Send + Sync + Sealed {
 #[doc(hidden)]
 pub trait Sealed {}
 
-/// A type that exists only for a plain `T`.
-#[doc(hidden)]
-pub struct IsPlain<T: Plain>(core::marker::PhantomData<T>);
-
 /// What may follow the `=` of a field of type `T`.
 #[doc(hidden)]
 #[diagnostic::on_unimplemented(message = "a `{Self}` cannot be the default of a `{T}` field")]
