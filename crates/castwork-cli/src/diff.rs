@@ -20,7 +20,10 @@ pub fn run(Args { a, b }: Args, out: &mut Output) -> Outcome {
     let before = SaveFile::parse(&before).map_err(|error| error.in_file(a))?;
     let after = SaveFile::parse(&after).map_err(|error| error.in_file(b))?;
 
-    let diff = before.image.diff(&after.image);
-    diff.changes.iter().for_each(|change| out.line(change));
-    Ok(ExitCode::from(u8::from(!diff.is_empty())))
+    let mut status = ExitCode::SUCCESS;
+    before.image.diff_each(&after.image, |change| {
+        out.line(change);
+        status = ExitCode::FAILURE;
+    });
+    Ok(status)
 }

@@ -72,7 +72,7 @@ impl Display for Change {
 
 const ABSENT: &str = "(none)";
 
-pub(crate) fn diff(before: &Image<'_>, after: &Image<'_>) -> Diff {
+pub(crate) fn diff(before: &Image<'_>, after: &Image<'_>, found: &mut dyn FnMut(Change)) {
     let mut stores = BTreeMap::<StoreName, [Option<&Store<'_>>; 2]>::new();
     for (side, image) in [before, after].into_iter().enumerate() {
         image
@@ -80,32 +80,32 @@ pub(crate) fn diff(before: &Image<'_>, after: &Image<'_>) -> Diff {
             .iter()
             .for_each(|store| stores.entry(store.name()).or_default()[side] = Some(store));
     }
-    let mut changes = Vec::new();
+    let mut count = 0;
     for [old, new] in stores.into_values() {
         let subject = new.or(old).expect("a store is on one side").subject();
-        Differ { changes: &mut changes, subject }.stores(old, new);
+        Differ { found, count: &mut count, subject }.stores(old, new);
     }
 
     // Where a store lies is state too, though it rarely differs on its own.
     let mut pairs = before.stores.iter().zip(&after.stores);
-    if let Some((old, new)) =
-        pairs.find(|(old, new)| changes.is_empty() && old.name() != new.name())
-    {
-        let mut differ = Differ { changes: &mut changes, subject: new.subject() };
+    if let Some((old, new)) = pairs.find(|(old, new)| count == 0 && old.name() != new.name()) {
+        let mut differ = Differ { found, count: &mut count, subject: new.subject() };
         differ.changed("(reserved in the place of)", old.name(), new.name());
     }
-    Diff { changes }
 }
 
 /// Finds the changes of one store.
 struct Differ<'a> {
-    changes: &'a mut Vec<Change>,
+    found: &'a mut dyn FnMut(Change),
+    /// How many have been found, in every store.
+    count: &'a mut usize,
     subject: Subject,
 }
 
 impl Differ<'_> {
     fn push(&mut self, kind: ChangeKind) {
-        self.changes.push(Change { subject: self.subject.clone(), kind });
+        *self.count += 1;
+        (self.found)(Change { subject: self.subject.clone(), kind });
     }
 
     fn changed(&mut self, path: &str, before: impl Display, after: impl Display) {
@@ -170,7 +170,7 @@ impl Differ<'_> {
         let same_types =
             before.record.same_shape(&after.record) && before.body.same_shape(&after.body);
 
-        let first = self.changes.len();
+        let first = *self.count;
         let (mut olds, mut news) = (before.actors(), after.actors());
         for slot in 0..before.generations.len().max(after.generations.len()) {
             let generation = |pool: &PoolImage<'_>| {
@@ -205,7 +205,7 @@ impl Differ<'_> {
 
         // These follow from any change above, so they are worth a line only on their own.
         self.subject.actor = None;
-        if self.changes.len() == first {
+        if *self.count == first {
             if let Some((old, new)) =
                 before.by_age.iter().zip(&after.by_age).find(|(old, new)| old != new)
             {
@@ -232,7 +232,7 @@ impl Differ<'_> {
         if same_type && before.bytes == after.bytes {
             return;
         }
-        let first = self.changes.len();
+        let first = *self.count;
         match (before.read(), after.read()) {
             (Reading::Struct, Reading::Struct) if !same_type => {
                 self.fields_by_name(path, before, after)
@@ -255,7 +255,7 @@ impl Differ<'_> {
                 }
             }
         }
-        if same_type && self.changes.len() == first {
+        if same_type && *self.count == first {
             self.changed(
                 path,
                 format_args!("{before} ({})", before.bits()),

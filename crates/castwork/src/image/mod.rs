@@ -152,7 +152,14 @@ impl<'a> Image<'a> {
     /// What would have to change to turn this state into `after`. Stores are matched by name, and
     /// so are fields, so the two may come from different versions of a game.
     pub fn diff(&self, after: &Image<'_>) -> Diff {
-        diff(self, after)
+        let mut changes = Vec::new();
+        self.diff_each(after, |change| changes.push(change));
+        Diff { changes }
+    }
+
+    /// Like [`diff`](Self::diff), but hands over each change as it is found and keeps none.
+    pub fn diff_each(&self, after: &Image<'_>, mut found: impl FnMut(Change)) {
+        diff(self, after, &mut found);
     }
 
     /// Every stored NaN.
