@@ -34,8 +34,8 @@ pub enum MatchError {
     Refused(Mismatch),
     /// The peers' states differ.
     Desync(Desync),
-    /// Contact was lost with several players at once, or with everyone in a match of three or more,
-    /// so those who remain could not agree on a leaving tick.
+    /// Those who remain could not agree on a player's leaving tick, because another of them was
+    /// silent too.
     Broken {
         /// The last tick that everyone's inputs led to.
         tick: u64,

@@ -51,6 +51,7 @@ mod error;
 mod gate;
 mod handshake;
 mod link;
+mod mailbox;
 mod matches;
 mod moves;
 mod playback;

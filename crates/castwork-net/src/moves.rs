@@ -37,8 +37,9 @@ impl Move {
         Self { gone: true, ..Self::default() }
     }
 
-    pub fn dropped() -> Self {
-        Self { dropped: true, ..Self::gone() }
+    /// Fortress repeats a dropped player's last move for ever.
+    pub fn unless_dropped(self, dropped: bool) -> Self {
+        if dropped { Self { dropped, ..Self::gone() } } else { self }
     }
 
     pub fn with_checksum(self, checksum: Option<u64>) -> Self {
@@ -108,8 +109,10 @@ impl Moves {
         &self.frames[(frame - self.first) as usize][..self.players]
     }
 
-    /// Adds the next frame, or corrects an earlier one. A confirmed frame stays as it was.
-    pub fn set(&mut self, frame: u64, moves: [Move; MAX_PEERS]) {
+    /// Adds the next frame, or corrects an earlier one. A settled frame stays as it was.
+    pub fn set(&mut self, frame: u64, sent: impl Iterator<Item = Move>) {
+        let mut moves = [Move::default(); MAX_PEERS];
+        moves.iter_mut().zip(sent).for_each(|(slot, sent)| *slot = sent);
         let Some(index) = frame.checked_sub(self.first) else { return };
         let Some(old) = self.frames.get_mut(index as usize) else {
             return self.frames.push_back(moves);

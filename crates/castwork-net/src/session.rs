@@ -3,15 +3,16 @@
 //! Fortress never sees the game. Its requests to load and advance only rewrite the table of moves,
 //! so lockstep and rollback are one kind of session, played back in two ways.
 
+use crate::mailbox::Mailbox;
 use crate::moves::{Move, Moves};
-use crate::{MAX_PEERS, MatchError, Settings};
+use crate::{MatchError, Settings};
 use castwork_sim::Players;
 use fortress_rollback::{
     Config, DesyncDetection, DisconnectBehavior, FortressError, FortressEvent, FortressRequest,
-    InputStatus, Message, NonBlockingSocket, P2PSession, PlayerHandle, ProtocolConfig,
-    SessionBuilder, SessionState, SyncConfig,
+    Frame, InputStatus, P2PSession, PlayerHandle, ProtocolConfig, SessionBuilder, SessionState,
+    SyncConfig,
 };
-use std::sync::{Arc, Mutex, MutexGuard};
+use std::sync::Arc;
 use std::time::Duration;
 use web_time::Instant;
 
@@ -27,37 +28,9 @@ impl Config for Types {
     type Address = usize;
 }
 
-/// Fortress owns its socket and clock, so this stands in for both.
-#[derive(Clone, Default)]
-struct Mailbox(Arc<Mutex<Mail>>);
-
-#[derive(Default)]
-struct Mail {
-    now: Duration,
-    incoming: Vec<(usize, Message)>,
-    outgoing: Vec<(usize, Message)>,
-}
-
-impl Mailbox {
-    fn open(&self) -> MutexGuard<'_, Mail> {
-        // The queues are whole even if a transport panicked while they were being emptied.
-        self.0.lock().unwrap_or_else(|poisoned| poisoned.into_inner())
-    }
-}
-
-impl NonBlockingSocket<usize> for Mailbox {
-    fn send_to(&mut self, message: &Message, player: &usize) {
-        self.open().outgoing.push((*player, message.clone()));
-    }
-
-    fn receive_all_messages(&mut self) -> Vec<(usize, Message)> {
-        std::mem::take(&mut self.open().incoming)
-    }
-}
-
 pub(crate) struct Session {
     inner: P2PSession<Types>,
-    mailbox: Mailbox,
+    pub mailbox: Mailbox,
     local: PlayerHandle,
     input_delay: u64,
     /// By player, whether fortress's own handshake with them is done.
@@ -84,18 +57,6 @@ impl Session {
             yielding: 0,
             moves: Moves::new(players),
         })
-    }
-
-    pub fn set_time(&mut self, now: Duration) {
-        self.mailbox.open().now = now;
-    }
-
-    pub fn deliver(&mut self, player: usize, message: Message) {
-        self.mailbox.open().incoming.push((player, message));
-    }
-
-    pub fn flush(&mut self, mut send: impl FnMut(usize, Message)) {
-        self.mailbox.open().outgoing.drain(..).for_each(|(player, message)| send(player, message));
     }
 
     /// False before everyone has connected, and again once fortress has given up.
@@ -140,27 +101,23 @@ impl Session {
                 FortressRequest::SaveGameState { cell, frame } => _ = cell.save(frame, None, None),
                 FortressRequest::LoadGameState { frame, .. } => next = frame.as_i32() as u64,
                 FortressRequest::AdvanceFrame { inputs } => {
-                    let mut moves = [Move::default(); MAX_PEERS];
-                    for (slot, (sent, status)) in moves.iter_mut().zip(inputs) {
-                        // Fortress would repeat a dropped player's last move for ever.
-                        let dropped = status == InputStatus::Disconnected;
-                        *slot = if dropped { Move::dropped() } else { sent };
-                    }
+                    let moves = inputs.into_iter().map(|(sent, status)| {
+                        sent.unless_dropped(status == InputStatus::Disconnected)
+                    });
                     self.moves.set(next, moves);
                     next += 1;
                 }
             }
         }
         self.stalled_move = (next == end).then_some(local_move);
-        // Only here is the table corrected as far as fortress has confirmed.
-        let confirmed = (self.inner.confirmed_frame().as_i32() + 1) as u64;
-        self.moves.confirmed = confirmed.min(next).max(self.moves.confirmed);
+        self.read_confirmed()?;
         self.read_events();
         Ok(())
     }
 
     /// Starts the survivors' agreement to stop listening to a player.
     pub fn remove(&mut self, player: usize) {
+        self.mailbox.mute(player);
         // It fails if another survivor's request came first, which serves as well.
         let _ = self.inner.remove_player(PlayerHandle::new(player));
     }
@@ -180,6 +137,25 @@ impl Session {
     pub fn round_trip(&self, player: usize) -> Option<Duration> {
         let stats = self.inner.network_stats(PlayerHandle::new(player)).ok()?;
         Some(Duration::from_millis(stats.ping.try_into().ok()?))
+    }
+
+    /// Reads the real moves of each newly confirmed frame. Fortress's requests cannot be trusted to
+    /// have corrected them: after a removal during a stall, it forgets what it had guessed.
+    fn read_confirmed(&mut self) -> Result<(), MatchError> {
+        let end = self.moves.end().min((self.inner.confirmed_frame().as_i32() + 1) as u64);
+        while self.moves.confirmed < end {
+            let frame = Frame::new(self.moves.confirmed as i32);
+            let sent = self.inner.confirmed_inputs_for_frame(frame).map_err(protocol_error)?;
+            let moves = sent.into_iter().enumerate().map(|(player, sent)| {
+                let handle = PlayerHandle::new(player);
+                let dropped = self.inner.diagnostic_player_connected(handle) == Some(false)
+                    && self.inner.diagnostic_player_receipt_frame(handle) < Some(frame);
+                sent.unless_dropped(dropped)
+            });
+            self.moves.set(self.moves.confirmed, moves);
+            self.moves.confirmed += 1;
+        }
+        Ok(())
     }
 
     fn read_events(&mut self) {
@@ -208,7 +184,7 @@ fn start(
         .with_num_players(players)?
         .with_fps(settings.tick_rate as usize)?
         .with_input_delay(settings.input_delay as usize)?
-        // Never 0, fortress's own lockstep, which spends a round trip on every few frames.
+        // Never 0, fortress's own lockstep, which stalls even when the delay covers the latency.
         .with_max_prediction_window(settings.window as usize)
         .with_desync_detection_mode(DesyncDetection::Off)
         .with_disconnect_timeout(settings.timeout)
@@ -223,7 +199,7 @@ fn start(
             keepalive_interval: Duration::from_millis(30),
         })
         .with_protocol_config(ProtocolConfig {
-            clock: Some(Arc::new(move || epoch + clock.open().now)),
+            clock: Some(Arc::new(move || epoch + clock.now())),
             ..ProtocolConfig::default()
         })
         .add_local_player(local)?;

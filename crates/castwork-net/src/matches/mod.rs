@@ -115,7 +115,8 @@ impl<S: Sim, T: Transport> Match<S, T> {
             if let Err(error) = self.run_phase(now, input, &mut progress) {
                 self.phase = Phase::Over(Err(error));
             }
-            self.session.flush(|player, message| self.gate.send(player, &Packet::Session(message)));
+            let send = |player, message| self.gate.send(player, &Packet::Session(message));
+            self.session.mailbox.flush(send);
         }
         if !matches!(self.phase, Phase::Connecting(_) | Phase::Playing) {
             self.playback.recording.finish(&mut progress.events);

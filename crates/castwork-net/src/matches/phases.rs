@@ -12,7 +12,7 @@ use std::time::Duration;
 /// How long a peer goes on answering once nobody seems to need it: no last packet can be confirmed.
 const LINGER: Duration = Duration::from_secs(1);
 
-/// The longest that other peers can keep this one closing.
+/// The longest that other peers can keep this one closing, beyond waiting out one `timeout`.
 const MAX_CLOSING: Duration = Duration::from_secs(30);
 
 pub(super) enum Phase {
@@ -27,7 +27,7 @@ pub(super) enum Phase {
 
 impl<S: Sim, T: Transport> Match<S, T> {
     pub(super) fn receive(&mut self, now: Duration) {
-        self.session.set_time(now);
+        self.session.mailbox.set_time(now);
         self.gate.receive(|player, packet| match (packet, &mut self.phase) {
             (
                 Packet::Hello(hello),
@@ -43,7 +43,7 @@ impl<S: Sim, T: Transport> Match<S, T> {
                 if !self.departures.is_released(player) {
                     self.needed_at = now;
                 }
-                self.session.deliver(player, message);
+                self.session.mailbox.deliver(player, message);
             }
         });
     }
@@ -190,6 +190,8 @@ impl<S: Sim, T: Transport> Match<S, T> {
         // Until this peer is released, silence could be an outage that hides its last moves.
         let released = self.departures.is_released(self.local);
         let patience = if released { LINGER } else { self.settings.timeout };
-        alive && now < self.needed_at + patience && now < self.since + MAX_CLOSING
+        alive
+            && now < self.needed_at + patience
+            && now < self.since + self.settings.timeout + MAX_CLOSING
     }
 }

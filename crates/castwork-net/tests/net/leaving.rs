@@ -53,12 +53,14 @@ fn a_player_who_says_goodbye_costs_nobody_a_timeout() {
 
 #[test]
 fn players_leave_together_and_in_close_order_on_a_rough_link() {
-    for seed in 0..40 {
+    // At seed 64 a removal ends during a stall, after which fortress leaves a guess uncorrected.
+    for seed in (0..30).chain([64]) {
         let mut rng = castwork_sim::Rng::new(seed);
-        let players = rng.range(3..=6);
-        let mut table = table(seed, rough(), MODES[seed as usize % 2], players);
+        let players = rng.range(3..=5);
+        let mut table =
+            table(seed, Conditions { loss: 0.3, ..rough() }, MODES[seed as usize % 2], players);
         let ends: Vec<u64> =
-            (0..players).map(|_| *rng.pick(&[40, 40, 41, 50, 62, 75, 250]).unwrap()).collect();
+            (0..players).map(|_| *rng.pick(&[20, 20, 21, 30, 42, 55, 150, 150]).unwrap()).collect();
         table.peers.iter_mut().zip(&ends).for_each(|(peer, &end)| _ = peer.game.end_at(end));
         table.finish();
         for (peer, &end) in ends.iter().enumerate() {
@@ -150,4 +152,19 @@ fn a_crash_around_the_start_ends_in_agreement_or_an_error() {
         }
     }
     assert!(played_on >= 40, "{played_on}");
+}
+
+#[test]
+fn a_player_whom_one_peer_cannot_hear_is_removed_by_all() {
+    for (mode, seed) in MODES.into_iter().flat_map(|mode| (0..3).map(move |seed| (mode, seed))) {
+        let mut table = table(seed, rough(), mode, 3);
+        table.run(60);
+        table.link.set_route(2, 0, dead());
+        table.finish_at(200);
+        let leavers = table.peers[0].leavers();
+        assert!(matches!(leavers[..], [(2, _)]));
+        table.check(0, 2, 200, &leavers);
+        table.check(1, 2, 200, &leavers);
+        assert!(matches!(table.peers[2].error(), MatchError::Broken { .. }));
+    }
 }
