@@ -1,7 +1,11 @@
 use crate::{BattleState, Battler, BattlerRef, EffectProvider, Rules, Side, limits};
 use arrayvec::ArrayVec;
 use castwork::Plain;
-use std::marker::PhantomData;
+use std::{marker::PhantomData, mem::ManuallyDrop};
+
+/// A short list of `Copy` items. A destructor would make a `Battle` borrow its state to the end of
+/// its scope, rather than until its last use.
+pub(crate) type Few<T, const N: usize> = ManuallyDrop<ArrayVec<T, N>>;
 
 /// The battle as [`RuleBindings`](crate::RuleBindings) see it. It lends no random numbers.
 pub struct BattleCtx<'a, P: EffectProvider + ?Sized> {
@@ -11,14 +15,14 @@ pub struct BattleCtx<'a, P: EffectProvider + ?Sized> {
     /// A binding may have changed which effects are in play.
     pub(crate) is_touched: bool,
     /// The volatiles, by name, that a binding asked to end.
-    pub(crate) ending: ArrayVec<(Side, u16), { 2 * limits::VOLATILES }>,
+    pub(crate) ending: Few<(Side, u16), { 2 * limits::VOLATILES }>,
     provider: PhantomData<fn(&P)>,
 }
 
 impl<'a, P: EffectProvider + ?Sized> BattleCtx<'a, P> {
     #[inline]
     pub(crate) fn new(rules: &'a Rules, state: &'a mut BattleState) -> Self {
-        let (ending, provider) = (ArrayVec::new(), PhantomData);
+        let (ending, provider) = (Few::default(), PhantomData);
         Self { rules, state, stat: None, is_touched: false, ending, provider }
     }
 

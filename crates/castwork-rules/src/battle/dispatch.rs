@@ -1,6 +1,7 @@
 //! Finds the hooks that hear an event, and runs them in order.
 
 use super::{Battle, Veto};
+use crate::context::Few;
 use crate::rules::Hook;
 use crate::script::Scope;
 use crate::{Effect, EffectId, EffectProvider, Event, Happening, Kind, RuleBindings, Side, limits};
@@ -14,7 +15,7 @@ const HELD: usize = 3 + limits::VOLATILES;
 /// depend on the size of the file.
 #[derive(Default)]
 pub(super) struct InPlay<'a> {
-    held: [ArrayVec<&'a Effect, HELD>; 2],
+    held: [Few<&'a Effect, HELD>; 2],
     weather: Option<&'a Effect>,
     /// The move being used, and its user.
     used: Option<(&'a Effect, Side)>,

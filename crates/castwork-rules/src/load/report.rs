@@ -4,7 +4,7 @@ use super::{LoadError, Name, Place, Problem};
 use crate::limits;
 use ron::{Error, error::Position, error::SpannedError, extensions::Extensions};
 use serde::de::DeserializeOwned;
-use std::ops::Range;
+use std::{cmp::Reverse, ops::Range};
 
 /// `ron` counts several levels for each of ours, so this leaves room for `limits::NESTING`.
 const RON_DEPTH: usize = 16 * limits::NESTING;
@@ -172,9 +172,10 @@ impl<'t> Report<'t> {
     }
 }
 
-/// The valid name that takes the fewest edits to reach, whatever the case.
+/// The valid name that takes the fewest edits to reach, whatever the case. A letter left out is
+/// the likeliest slip, so the longer name wins a tie.
 pub(crate) fn nearest<'n>(found: &str, valid: impl Iterator<Item = &'n str>) -> Option<&'n str> {
-    valid.take(MOST_CANDIDATES).min_by_key(|name| edits(shorten(found), name))
+    valid.take(MOST_CANDIDATES).min_by_key(|name| (edits(shorten(found), name), Reverse(name.len())))
 }
 
 pub(crate) fn edits(from: &str, to: &str) -> usize {

@@ -1,0 +1,218 @@
+use crate::{HARBOUR, HARBOUR_TEAMS, Table, file};
+use castwork_rules::{Battle, BattleError, Rules, StockBindings, Teams, Vocabulary, limits};
+
+/// The messages of a file's errors, each with its nearest name.
+fn errors(text: &str) -> Vec<String> {
+    let problems = Rules::load(text).unwrap_err().problems;
+    let told = |message, nearest: Option<_>| {
+        format!("{message}{}", nearest.map_or(String::new(), |it: String| format!(" -> {it}")))
+    };
+    problems.into_iter().map(|problem| told(problem.message, problem.nearest)).collect()
+}
+
+#[track_caller]
+fn check(text: &str, expected: &str) {
+    let errors = errors(text);
+    assert!(errors.len() == 1 && errors[0].contains(expected), "{errors:?}");
+}
+
+fn with_ops(ops: &str) -> String {
+    file(&format!(r#"(id: "a", kind: Ability, hooks: [(on: "Residual", do: [{ops}])])"#))
+}
+
+#[test]
+fn every_name_error_has_its_place_effect_and_nearest_name() {
+    let text = r#"(stats: ["atk"], types: ["水", "rock"], resources: ["mana"],
+effects: [/* "rok" */ (id: "水a", kind: Move, type: "rok", cost: [(resource: "Mana", amount: 1)]),
+(id: "b", kind: Item, hooks: [(on: "Residul", do: [
+    RepeatHits(count: Fixed(1), target: Foe, final_hit: OnFinal(chance: [1, 1], ops: [
+        VetoIf(cond: Not(Or([Not(StatIs("akt"))]))), SetWeather(weather: "fgo")]))])]),
+(id: "weather.fog", kind: Weather)])"#;
+    let error = Rules::load(text).unwrap_err();
+    assert_eq!(
+        error.to_string(),
+        "2:53: in `水a`: unknown type `rok` (the nearest is `rock`)
+2:78: in `水a`: unknown resource `Mana` (the nearest is `mana`)
+3:37: in `b`: unknown event `Residul` (the nearest is `Residual`)
+5:42: in `b`: unknown stat `akt` (the nearest is `atk`)
+5:75: in `b`: unknown weather `fgo` (the nearest is `fog`)"
+    );
+    assert_eq!(&text[error.problems[0].span.clone()], "rok");
+}
+
+#[test]
+fn a_name_with_escapes_is_placed_near_its_record() {
+    let error =
+        Rules::load("(effects: [\n(id: \"a\", kind: Move, type: \"\\u{1b}[2J\")])").unwrap_err();
+    assert_eq!(error.to_string(), "2:7: in `a`: unknown type `\\u{1b}[2J`");
+}
+
+#[test]
+fn a_misspelt_field_or_op_is_an_error() {
+    check("(efects: [])", "unknown field `efects` -> effects");
+    check(&file(r#"(id: "a", kind: Move, powr: 1)"#), "-> power");
+    check(&file(r#"(id: "a", kind: Move, hooks: [(on: "Damage", chanse: [1, 2])])"#), "-> chance");
+    check(&with_ops("ScaleRelay(num: 1, den: 2, wen: [])"), "-> when");
+    check(&with_ops("VetoIf(cond: SelfHpBelow(num: 1, den: 2, dne: 3))"), "-> den");
+    check(&with_ops("SetRely(1)"), "-> SetRelay");
+}
+
+#[test]
+fn duplicates_are_errors() {
+    check(r#"(types: ["a", "a"])"#, "the type `a` is declared twice");
+    check(r#"(stats: ["a", "a"])"#, "the stat `a` is declared twice");
+    check(&file(r#"(id: "a", kind: Status), (id: "a", kind: Status)"#), "the id `a` is used twice");
+    let both = file(r#"(id: "a", kind: Status), (id: "status.a", kind: Status)"#);
+    check(&both, "`a` already defines this status");
+    let entry = r#"(atk: "a", def: "a", mult: [1, 2])"#;
+    check(&format!(r#"(types: ["a"], type_chart: [{entry}, {entry}])"#), "the chart already has");
+    let cost = r#"(resource: "mp", amount: 1)"#;
+    check(&file(&format!(r#"(id: "a", kind: Move, cost: [{cost}, {cost}])"#)), "`mp` twice");
+}
+
+#[test]
+fn impossible_numbers_are_errors() {
+    for op in [
+        "DamageFraction(num: 1, den: 0, target: Foe)",
+        "HealFraction(num: 1, den: 0, target: Foe)",
+        "DamageCurrentHpFraction(num: 1, den: 0, target: Foe)",
+        "ScaleRelay(num: 1, den: 0)",
+        "SetDamage(value: RngScaledLevel(num: 1, den: 0))",
+        "SetHp(target: Foe, value: 1, when: [Not(SelfHpBelow(num: 1, den: 0))])",
+        "RepeatHits(count: Fixed(2), target: Foe, final_hit: OnFinal(chance: [1, 0], ops: []))",
+    ] {
+        check(&with_ops(op), "denominator");
+    }
+    check(
+        &file(r#"(id: "a", kind: Move, hooks: [(on: "Damage", chance: [1, 0])])"#),
+        "denominator",
+    );
+    check(r#"(types: ["a"], type_chart: [(atk: "a", def: "a", mult: [1, 0])])"#, "denominator");
+    check(r#"(types: ["a"], type_chart: [(atk: "a", def: "a", mult: [1])])"#, "two whole numbers");
+    check(&with_ops("ClampRelay(lo: 2, hi: 1)"), "above `hi`");
+    check(
+        &with_ops(r#"InflictStatus(status: "s", target: Foe, amount: RngRange(lo: 2, hi: 1))"#),
+        "above `hi`",
+    );
+}
+
+#[test]
+fn a_hook_that_could_never_run_is_refused() {
+    let hook = |kind, fields| file(&format!(r#"(id: "a", kind: {kind}, hooks: [({fields})])"#));
+    check(&hook("Item", r#"on: "ResidualOrder""#), "never fired");
+    check(&hook("Move", r#"on: "Residual""#), "never reaches");
+    check(&hook("Ability", r#"on: "Start""#), "use `SwitchIn`");
+    check(&hook("Item", r#"on: "Custom(65536)""#), "unknown event");
+    check(&hook("Weather", r#"on: "Damage", scope: Source"#), "remove this `scope`");
+}
+
+#[test]
+fn a_vocabulary_fixes_the_statuses_and_their_indices() {
+    let known = Vocabulary { statuses: &["sleep", "burn"], volatiles: &["ward"] };
+    let text =
+        with_ops(r#"VetoIf(cond: And([Not(TargetHasStatus("burn")), HasVolatile("ward")]))"#);
+    let mut rules = Rules::load_with(&text, known).unwrap();
+    assert_eq!(rules.statuses(), ["sleep", "burn"]);
+
+    let error = rules.reload(&text.replace("burn", "brun").replace("ward", "wand")).unwrap_err();
+    let nearest: Vec<_> = error.problems.iter().flat_map(|it| it.nearest.as_deref()).collect();
+    assert_eq!(nearest, ["burn", "ward"]);
+}
+
+#[test]
+fn likely_slips_are_warnings() {
+    let warnings = |text: &str| -> Vec<_> {
+        let rules = Rules::load(text).unwrap();
+        rules.warnings().iter().map(|it| (it.message.clone(), it.nearest.clone())).collect()
+    };
+    assert_eq!(warnings(HARBOUR), []);
+    assert_eq!(warnings(&with_ops(r#"InflictStatus(status: "recordless", target: Foe)"#)), []);
+    let slip = HARBOUR.replace(r#"status: "welts""#, r#"status: "welt""#);
+    assert_eq!(warnings(&slip), [("`welt` has no record".into(), Some("welts".into()))]);
+    let untested = with_ops(r#"VetoIf(cond: TargetHasStatus("nap"))"#);
+    assert_eq!(warnings(&untested), [("nothing inflicts `nap`".into(), None)]);
+    assert!(warnings(&file(r#"(id: "volatile.x", kind: Status)"#))[0].0.contains("never runs"));
+    assert!(warnings(&HARBOUR.replace(r#"["atk""#, r#"["might""#))[0].0.contains("roles"));
+}
+
+#[test]
+fn a_file_saved_on_windows_plays_and_fails_the_same() {
+    let windows = |text: &str| format!("\u{feff}{}", text.replace('\n', "\r\n"));
+    let [plain, saved] = [str::to_string, windows].map(|save: fn(&str) -> String| {
+        let mut table = Table::with_teams(&save(HARBOUR), &save(HARBOUR_TEAMS));
+        table.battle().finish();
+        let errors = [r#"(types: ["a", "a"])"#, "(\n  typs: [])", "(oops)"]
+            .map(|text| Rules::load(&save(text)).unwrap_err().to_string());
+        (table.state, table.log.entries, errors)
+    });
+    assert_eq!(plain, saved);
+}
+
+#[test]
+fn size_and_nesting_have_limits() {
+    let nested = |open: &str, close: &str, inner: &str, depth: usize| {
+        format!("{}{inner}{}", open.repeat(depth - 1), close.repeat(depth - 1))
+    };
+    let rider =
+        "RepeatHits(count: Fixed(1), target: Foe, final_hit: OnFinal(chance: [1, 1], ops: [";
+    let shapes: [&dyn Fn(usize) -> String; 2] =
+        [&|depth| format!("VetoIf(cond: {})", nested("And([", "])", "LevelGE", depth)), &|depth| {
+            nested(rider, "]))", "ApplyTypeChart", depth)
+        }];
+    for shape in shapes {
+        Rules::load(&with_ops(&shape(limits::NESTING))).unwrap();
+        check(&with_ops(&shape(limits::NESTING + 1)), "nested more than 16 deep");
+        check(&with_ops(&shape(20_000)), "nested more than 16 deep");
+    }
+
+    let padded = |bytes: usize| format!("(){}", " ".repeat(bytes - 2));
+    Rules::load(&padded(limits::FILE_BYTES)).unwrap();
+    check(&padded(limits::FILE_BYTES + 1), "larger than 4 MiB");
+
+    let types =
+        |count| format!("(types: {:?})", (0..count).map(|n| format!("t{n}")).collect::<Vec<_>>());
+    Rules::load(&types(limits::TYPES)).unwrap();
+    check(&types(limits::TYPES + 1), "one type too many");
+    check(&with_ops(&"AddRelay(1),".repeat(1_000)), "the limit is 1000");
+    check(&format!("(types: [{:?}])", "x".repeat(65)), "1 to 64 characters");
+    check("(types: [\"a\tb\"])", "control character");
+
+    let error = Rules::load(&types(limits::TYPES + limits::PROBLEMS + 3)).unwrap_err();
+    assert_eq!((error.problems.len(), error.omitted), (limits::PROBLEMS, 3));
+}
+
+#[test]
+fn no_cut_of_a_file_panics() {
+    let text = format!("// 港\n{}", HARBOUR.trim_end());
+    for (end, _) in text.char_indices() {
+        let problem = &Rules::load(&text[..end]).unwrap_err().problems[0];
+        assert!(text[..end].get(problem.span.clone()).is_some(), "{problem}");
+    }
+}
+
+#[test]
+fn a_bad_reload_keeps_the_old_rules() {
+    let effects = |power| format!(r#"(id: "jab", kind: Move, power: {power})"#);
+    let mut table = Table::new(&effects(10), r#"moves: ["jab"]"#, "");
+    table.rules.reload(&file(&effects(20)).replace("power", "powr")).unwrap_err();
+    assert_eq!(table.attack(), [100, 90]);
+    table.rules.reload(&file(&effects(20))).unwrap();
+    assert_eq!(table.attack(), [100, 70]);
+}
+
+#[test]
+fn a_battle_refuses_rules_whose_names_have_moved() {
+    let rules = Rules::load(HARBOUR).unwrap();
+    let mut state = Teams::load(&rules, HARBOUR_TEAMS).unwrap().battle(0);
+    for (old, new) in [
+        ("effects: [", r#"effects: [(id: "new", kind: Move),"#),
+        (r#""atk", "def""#, r#""def", "atk""#),
+    ] {
+        let moved = Rules::load(&HARBOUR.replace(old, new)).unwrap();
+        assert_eq!(
+            Battle::new(&moved, &StockBindings, &mut state).err(),
+            Some(BattleError::OtherRules)
+        );
+    }
+    assert!(Battle::new(&rules.clone(), &StockBindings, &mut state).is_ok());
+}
