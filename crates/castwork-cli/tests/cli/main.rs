@@ -3,6 +3,7 @@
 #![allow(dead_code, reason = "the tests use little of what `cast!` declares")]
 
 mod replays;
+mod rules;
 mod saves;
 
 use std::process::{Command, Output};

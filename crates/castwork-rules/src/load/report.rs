@@ -175,7 +175,9 @@ impl<'t> Report<'t> {
 /// The valid name that takes the fewest edits to reach, whatever the case. A letter left out is
 /// the likeliest slip, so the longer name wins a tie.
 pub(crate) fn nearest<'n>(found: &str, valid: impl Iterator<Item = &'n str>) -> Option<&'n str> {
-    valid.take(MOST_CANDIDATES).min_by_key(|name| (edits(shorten(found), name), Reverse(name.len())))
+    valid
+        .take(MOST_CANDIDATES)
+        .min_by_key(|name| (edits(shorten(found), name), Reverse(name.len())))
 }
 
 pub(crate) fn edits(from: &str, to: &str) -> usize {

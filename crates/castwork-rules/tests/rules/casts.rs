@@ -125,5 +125,8 @@ fn a_state_of_arbitrary_bytes_is_refused_or_played() {
 fn one_battle_reaches_one_recorded_hash() {
     let mut state = TEAMS.battle(9);
     Battle::new(&RULES, &StockBindings, &mut state).unwrap().finish();
-    assert_eq!(twox_hash::XxHash3_64::oneshot(bytemuck::bytes_of(&state)), 0);
+    assert_eq!(
+        twox_hash::XxHash3_64::oneshot(bytemuck::bytes_of(&state)),
+        12_805_807_423_742_707_122
+    );
 }
