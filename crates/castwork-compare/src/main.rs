@@ -15,6 +15,9 @@ mod saves;
 #[cfg(feature = "turns")]
 mod turns;
 
+#[cfg(feature = "rules")]
+mod rules;
+
 #[cfg(feature = "sim")]
 mod sim;
 
@@ -49,6 +52,9 @@ fn main() {
 
     #[cfg(feature = "turns")]
     turns::run(&bench);
+
+    #[cfg(feature = "rules")]
+    rules::run(&bench);
 
     #[cfg(feature = "match")]
     frames::matches::run(&bench);
