@@ -3,9 +3,10 @@
 //! The actor is copied out, its slot is hidden from look-ups, and the copy is written back. That is
 //! what lets `rest` be the ordinary view, with no second type for a view that has a hole in it.
 
-use super::iter::typed;
-use super::raw::NOT_LENT;
+use super::iter::{typed, typed_mut};
+use super::raw::{Column, NOT_LENT};
 use super::{PoolMut, Sizes};
+use crate::block::Marker;
 use crate::{Handle, Plain, bits};
 use bytemuck::bytes_of;
 use core::marker::PhantomData;
@@ -104,6 +105,7 @@ pub fn each<'a, W, T: Plain, B: Plain>(
     for word in 0..words {
         let raw = &pool(pass.world).raw;
         let mut waiting = raw.live.items[word] & !raw.newborn[word];
+        let (mut records, mut bodies) = (WriteBack::default(), WriteBack::default());
         while let Some(bit) = bits::take_lowest(&mut waiting) {
             let slot = word * 64 + bit;
             let raw = &mut pool(pass.world).raw;
@@ -131,12 +133,41 @@ pub fn each<'a, W, T: Plain, B: Plain>(
                 continue;
             }
             if differ(me.body, body) {
-                *raw.bodies.value_mut(slot, raw.marks) = me.body;
+                bodies.write(&mut raw.bodies, slot, me.body, capacity, raw.marks);
             }
             if me.record_changed {
-                *raw.records.value_mut(slot, raw.marks) = me.record;
+                records.write(&mut raw.records, slot, me.record, capacity, raw.marks);
             }
         }
+    }
+}
+
+/// Writes actors back to one column, for the 64 slots of one word.
+#[derive(Default)]
+struct WriteBack {
+    marked: bool,
+}
+
+impl WriteBack {
+    #[inline(always)]
+    fn write<T: Plain>(
+        &mut self,
+        column: &mut Column<'_, u8>,
+        slot: usize,
+        value: T,
+        capacity: usize,
+        marks: Marker<'_>,
+    ) {
+        let size = size_of::<T>();
+        if size > 32 {
+            marks.mark(column.start + slot * size, size);
+        } else if !self.marked {
+            // Small items share their chunks anyway, so one mark does for the rest of the word.
+            let end = capacity.min((slot | 63) + 1);
+            marks.mark_span(column.start + slot * size..column.start + end * size);
+            self.marked = true;
+        }
+        typed_mut(column.items, capacity)[slot] = value;
     }
 }
 
