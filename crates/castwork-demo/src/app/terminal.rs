@@ -37,7 +37,7 @@ pub fn run(session: &mut dyn Session, options: &Options) -> Result<String> {
     ratatui::run(|terminal| app.play(terminal))?;
 
     // Leaving a match properly spares the other player a timeout.
-    session.end_at(0);
+    session.leave();
     play_out(session, &mut |_, _| Input::default())?;
     Ok(summary(session.runner()))
 }
@@ -91,32 +91,33 @@ impl App<'_> {
         };
         match command {
             Command::Quit => return Ok(ControlFlow::Break(())),
-            Command::AskToQuit => self.screen.notify("Press Q again to quit."),
+            Command::AskToQuit => self.screen.notify("press Q again to quit"),
             Command::Pause if self.session.is_shared() => {
-                self.screen.notify("A match cannot pause.")
+                self.screen.notify("a match cannot pause")
             }
             Command::Pause if self.flow == Flow::Running => self.flow = Flow::Paused,
             Command::Pause | Command::Play => self.flow = Flow::Running,
             Command::Autopilot => {
                 (self.autopilot, self.flow) = (!self.autopilot, Flow::Running);
                 self.screen.notify(if self.autopilot {
-                    "The bot is flying."
+                    "the bot is flying"
                 } else {
-                    "You are flying."
+                    "you are flying"
                 });
             }
             Command::Rewind => {
-                self.session.rewind(REWIND_SPEED)?;
+                // The ticks set the pace, not the keyboard, so this only asks whether it can.
+                self.session.rewind(0)?;
                 (self.flow, self.rewind_until) = (Flow::Rewinding, now + REWIND_PER_PRESS);
                 self.controls.stop();
             }
             Command::Save => {
                 self.session.runner().write_file::<Cast>(self.quick_save)?;
-                self.screen.notify(format!("Saved {:?}.", self.quick_save));
+                self.screen.notify(format!("saved {:?}", self.quick_save));
             }
             Command::Load => {
                 self.session.load(self.quick_save)?;
-                self.screen.notify(format!("Loaded {:?}.", self.quick_save));
+                self.screen.notify(format!("loaded {:?}", self.quick_save));
                 self.flow = Flow::Paused;
                 self.controls.stop();
             }

@@ -49,7 +49,7 @@ pub fn crash_ships(view: &mut View, rng: &mut Rng) {
             Some((handle, touching(view, body, Kind::is_dangerous)?))
         })
     };
-    // This ends, since a ship that is hit raises its shield.
+    // This ends, since a ship that survives a hit raises its shield.
     while let Some((ship, danger)) = first_crash(view) {
         hurt(view, ship.into(), rng);
         hurt(view, danger, rng);
@@ -99,8 +99,7 @@ fn hurt(view: &mut View, victim: Handle<Actor>, rng: &mut Rng) -> Option<(Kind, 
 fn scatter_sparks(view: &mut View, kind: Kind, from: &Body, count: u8, rng: &mut Rng) {
     for _ in 0..count {
         let spark = Spark { ticks_left: rng.range(12..36), of: kind.tag() };
-        let body =
-            Body::new(from.at, 0.5, 1).launched(rng.range_f32(0.0..TAU), rng.range_f32(0.3..1.4));
-        _ = view.spawn_with(spark, body);
+        let (angle, speed) = (rng.range_f32(0.0..TAU), rng.range_f32(0.3..1.4));
+        _ = view.spawn_with(spark, Body::new(from.at, 0.5, 1).launched(angle, speed));
     }
 }

@@ -18,6 +18,7 @@ pod! {
 
 /// A ship draws in the gems that are nearer than this.
 const MAGNET: f32 = 16.0;
+const MAX_GEMS: u8 = 99;
 
 /// Pays for an enemy that a ship has shot down, and leaves a gem where it was.
 pub fn reward(view: &mut View, kind: Kind, wreck: &Body, effects: &mut Effects) {
@@ -33,7 +34,7 @@ pub fn collect(view: &mut View, effects: &mut Effects) {
         let mut ships = rest.ships.actors_mut();
         match ships.find(|(_, body)| body.at.distance(me.body.at) < MAGNET) {
             Some((ship, body)) if body.touches(&me.body) => {
-                ship.gems = ship.gems.saturating_add(1);
+                ship.gems = ship.gems.saturating_add(1).min(MAX_GEMS);
                 let points = u32::from(ship.gems);
                 score(rest, points, me.body.at, effects);
                 me.despawn();

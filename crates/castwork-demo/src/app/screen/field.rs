@@ -2,7 +2,7 @@
 
 use super::sprites::{PLAYERS, REACH, colour, covers};
 use castwork::{Actor, Handle};
-use castwork_demo::{Body, Cast, FIELD, Kind, Ship, Spark, heading};
+use castwork_demo::{Body, Cast, FIELD, Kind, Scene, Ship, Spark, heading};
 use castwork_sim::Rng;
 use glam::{Vec2, vec2};
 use ratatui::prelude::*;
@@ -74,7 +74,9 @@ impl Actors<'_> {
         let scale = self.dots / (FIELD * 2.0);
         // Centred on a whole dot, so that an outline does not shimmer as it moves.
         let middle = ((body.at + FIELD) * scale).floor();
-        let radius = body.radius * scale;
+        // Thousands of outlines would be one blot, so a crowd gets a dot each.
+        let is_dot = self.cast.globals().scene == Scene::Crowd && kind != Kind::Ship;
+        let radius = if is_dot { Vec2::splat(0.3) } else { body.radius * scale };
         let first = (middle - radius * REACH).max(Vec2::ZERO);
         let end = (middle + radius * REACH + 1.0).min(self.dots);
         let unturn = heading(-body.angle);
@@ -82,7 +84,8 @@ impl Actors<'_> {
         for y in first.y as usize..end.y as usize {
             for x in first.x as usize..end.x as usize {
                 let offset = vec2(x as f32, y as f32) - middle;
-                if covers(kind, unturn.rotate(offset / radius)) {
+                if (is_dot && offset == Vec2::ZERO) || covers(kind, unturn.rotate(offset / radius))
+                {
                     painter.paint(x, y, colour);
                 }
             }

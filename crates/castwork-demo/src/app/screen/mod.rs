@@ -1,12 +1,13 @@
 //! The picture. It reads the cast and never changes it.
 
 mod field;
+mod hud;
 mod panels;
 mod sprites;
 
-use castwork_demo::{Cast, MAX_PLAYERS, Phase, SHIP_HP, Scene, Scored, WAVES};
+use castwork_demo::{Cast, Scored};
 use ratatui::prelude::*;
-use ratatui::widgets::{Block, BorderType, Clear, Paragraph, Wrap};
+use ratatui::widgets::{Block, BorderType, Paragraph, Wrap};
 
 const SMALLEST: Size = Size::new(80, 24);
 const BLACK: Color = Color::Indexed(16);
@@ -73,7 +74,7 @@ impl Screen {
             .flex(layout::Flex::Center)
             .areas(area.centered_vertically(Constraint::Length(size.height + 2)));
 
-        let frame = frame(cast, flow);
+        let frame = hud::frame(cast, flow);
         let inside = frame.inner(arena);
         frame.render(arena, buffer);
         let backdrop = if flow == Flow::Rewinding { Color::Indexed(17) } else { BLACK };
@@ -87,7 +88,7 @@ impl Screen {
             let place = Rect::new(x.saturating_sub(2), risen, label.width() as u16, 1);
             label.render(place.clamp(inside), buffer);
         }
-        banner(cast, flow, inside, buffer);
+        hud::banner(cast, flow, inside, buffer);
         if let Some((notice, _)) = &self.notice {
             let notice = Paragraph::new(notice.as_str().fg(GOLD)).centered();
             notice.wrap(Wrap { trim: true }).render(inside, buffer);
@@ -102,75 +103,35 @@ fn panel() -> Block<'static> {
         .title_style(PLAIN)
 }
 
-/// The field's border, which carries the wave, the score and each ship's state.
-fn frame(cast: &Cast, flow: Flow) -> Block<'static> {
-    let progress = cast.globals();
-    let stage = match (progress.scene.get(), WAVES.get(usize::from(progress.wave))) {
-        (Scene::Crowd, _) => " the crowd ".into(),
-        (_, Some(wave)) => format!(" {}/{} {} ", progress.wave + 1, WAVES.len(), wave.name),
-        (_, None) => " all clear ".into(),
-    };
-    let mut frame = panel()
-        .title(stage.bold())
-        .title(format!(" {:06} ", progress.score).fg(GOLD).bold().into_right_aligned_line());
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use castwork_demo::{FIELD, Game, Kind, Scene};
 
-    for (player, side) in (0..MAX_PLAYERS).zip([Alignment::Left, Alignment::Right]) {
-        let Some((ship, body)) = cast.ship(player) else { continue };
-        let hp = body.hp.min(SHIP_HP) as usize;
-        let status = Line::from(vec![
-            format!(" P{} ", player + 1).fg(sprites::PLAYERS[player]).bold(),
-            "♥".repeat(hp).fg(Color::Indexed(197)),
-            "♥".repeat(SHIP_HP as usize - hp).fg(Color::Indexed(238)),
-            format!(" ★{}", ship.novas).fg(GOLD),
-            format!(" ♦{} ", ship.gems).fg(sprites::colour(castwork_demo::Kind::Gem)),
-        ]);
-        frame = frame.title_bottom(status.alignment(side));
-        if ship.shield > 100 && hp < SHIP_HP as usize {
-            frame = frame.border_style(Color::Indexed(196));
+    fn picture(width: u16, height: u16) -> String {
+        let mut screen = Screen::default();
+        for at in [FIELD * -2.0, FIELD * 2.0] {
+            screen.celebrate(Scored { at, points: 5000 });
+        }
+        let mut buffer = Buffer::empty(Rect::new(0, 0, width, height));
+        screen.draw(&Game::new(Scene::Waves, 2).cast, Flow::Paused, buffer.area, &mut buffer);
+        buffer.content.iter().map(|cell| cell.symbol()).collect()
+    }
+
+    #[test]
+    fn everything_shows_in_any_window_of_80_by_24_or_more() {
+        let words = ["1/10 Tumble", "000000", "P1", "P2", "paused", "+5000", "history", "quit"];
+        for (width, height) in [(80, 24), (81, 24), (80, 70), (300, 24), (211, 57)] {
+            let picture = picture(width, height);
+            for word in words.into_iter().chain(Kind::ALL.map(Kind::name)) {
+                assert!(picture.contains(word), "no {word} at {width}x{height}");
+            }
         }
     }
-    match flow {
-        Flow::Paused => frame.title_bottom(" paused ".bold().into_centered_line()),
-        Flow::Rewinding => frame.title_bottom(" ◀◀ rewind ".bold().into_centered_line()),
-        Flow::Title | Flow::Running => frame,
-    }
-}
 
-/// The words in the middle of the field: the title, the next wave, or the end.
-fn banner(cast: &Cast, flow: Flow, area: Rect, buffer: &mut Buffer) {
-    let progress = cast.globals();
-    let ending = |verdict: &'static str| {
-        let best = progress.best.max(progress.score);
-        vec![
-            verdict.fg(GOLD).bold().into(),
-            format!("score {}, best {best}", progress.score).into(),
-            "Enter plays again".fg(DIM).into(),
-        ]
-    };
-    let lines: Vec<Line> = match (progress.phase.get(), WAVES.get(usize::from(progress.wave))) {
-        _ if flow == Flow::Title => vec![
-            "C A S T W O R K".fg(GOLD).bold().into(),
-            "".into(),
-            "Tap WASD to steer, and an arrow to fire.".into(),
-            "Each holds until you tap another.".into(),
-            "Gems widen your fire. Hold R to undo a mistake.".into(),
-            "".into(),
-            "Tap an arrow to begin".fg(DIM).into(),
-        ],
-        (Phase::Won, _) => ending("YOU WIN"),
-        (Phase::Lost, _) => ending("GAME OVER"),
-        (_, Some(wave)) if progress.groups_sent == 0 && progress.scene == Scene::Waves => {
-            vec![
-                format!("wave {}", progress.wave + 1).fg(DIM).into(),
-                wave.name.fg(GOLD).bold().into(),
-            ]
-        }
-        _ => return,
-    };
-    let text = Text::from(lines).centered();
-    let (width, height) = (text.width() as u16 + 2, text.height() as u16);
-    let upper = Rect { height: area.height * 2 / 3, ..area };
-    let place = upper.centered(Constraint::Length(width), Constraint::Length(height));
-    Clear.render(place, buffer);
-    text.style(PLAIN).render(place, buffer);
+    #[test]
+    fn a_smaller_window_is_told_what_it_needs() {
+        assert!(picture(79, 24).contains("80x24") && picture(80, 23).contains("80x24"));
+        assert_eq!([picture(0, 0), picture(1, 1)], ["", "T"]);
+    }
 }

@@ -35,14 +35,16 @@ pub fn covers(kind: Kind, point: Vec2) -> bool {
             distance < 1.08 && (blade(x, y) || blade(y, -x))
         }
         Kind::Bobber => (0.5..1.1).contains(&distance),
-        Kind::Chaser => along + across < 1.15 && x > -0.75,
-        Kind::Boid => (0.0..1.0).contains(&(1.0 - x - across * 1.3)) && across < 1.1,
+        Kind::Chaser => (0.0..0.9).contains(&(1.1 - x - across * 1.2)) && across < 1.05,
+        Kind::Boid => across < (1.5 - x) * 0.5 && x > -0.8,
         Kind::Turret => distance < 0.8 || (across < 0.25 && (0.0..1.6).contains(&x)),
         Kind::Queen => {
-            let spoke = along < 0.07 || across < 0.07 || (along - across).abs() < 0.1;
-            distance < 0.28 || (0.55..0.75).contains(&distance) || (spoke && distance < 1.1)
+            let spoke = along < 0.1 || across < 0.1 || (along - across).abs() < 0.14;
+            distance < 0.36
+                || (0.66..0.86).contains(&distance)
+                || (spoke && (0.7..1.2).contains(&distance))
         }
-        Kind::Spark | Kind::Bullet => distance < 1.3,
+        Kind::Spark | Kind::Bullet => distance < 1.5,
         Kind::Shot => along < 1.6 && across < 0.55,
         // Larger than its body, so that a near miss feels like one.
         Kind::Ship => across < (2.1 - x) * 0.5 && x > -0.7 - across * 0.5,

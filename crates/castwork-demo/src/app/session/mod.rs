@@ -32,8 +32,13 @@ pub trait Session {
     /// Does one tick's work, asking `pilot` for the local player's input if it needs one.
     fn advance(&mut self, pilot: &mut Pilot) -> Result<Turn>;
 
-    /// Plays no further than this tick, or stops as soon as it can if that has passed.
+    /// Plays no further than this tick.
     fn end_at(&mut self, tick: u64);
+
+    /// Ends as soon as it can.
+    fn leave(&mut self) {
+        self.end_at(0);
+    }
 
     /// Whether another machine is keeping time too, so that it can neither pause nor hurry.
     fn is_shared(&self) -> bool {

@@ -1,11 +1,12 @@
 //! A rollback match with one other player, over UDP.
 
 use super::{Pilot, Session, Turn};
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, anyhow, bail};
 use castwork_demo::{Game, Scored};
-use castwork_net::{Event, Match, MatchError, Settings, Status, Udp};
+use castwork_net::{Desync, Event, Match, MatchError, Settings, Status, Udp};
 use castwork_sim::Runner;
 use std::fs::{self, File};
+use std::mem::replace;
 use std::net::SocketAddr;
 use std::path::Path;
 
@@ -13,6 +14,7 @@ pub struct Online {
     game: Match<Game>,
     me: usize,
     there: SocketAddr,
+    has_begun: bool,
 }
 
 impl Online {
@@ -32,19 +34,18 @@ impl Online {
             let file = File::create(path).with_context(|| format!("cannot record to {path:?}"))?;
             game.record(file, Game::NAME)?;
         }
-        Ok(Self { game, me, there })
+        Ok(Self { game, me, there, has_begun: false })
     }
 
     /// Keeps this side's state from a desync, for `castwork diff` to compare with the other's.
     fn explain(&self, error: MatchError) -> anyhow::Error {
+        let MatchError::Desync(Desync { state: Some(state), .. }) = &error else {
+            return error.into();
+        };
         let path = format!("castwork-demo.desync-{}.save", self.me + 1);
-        match &error {
-            MatchError::Desync(desync)
-                if desync.state.as_ref().is_some_and(|state| fs::write(&path, state).is_ok()) =>
-            {
-                anyhow::Error::new(error).context(format!("wrote {path}"))
-            }
-            _ => error.into(),
+        match fs::write(&path, state) {
+            Ok(()) => anyhow!("{error} (this side's is in {path})"),
+            Err(cause) => anyhow!("{error} (and {path} cannot be written: {cause})"),
         }
     }
 }
@@ -60,9 +61,12 @@ impl Session for Online {
 
         let mut turn = Turn { is_over: progress.status == Status::Ended, ..Turn::default() };
         turn.news = match progress.status {
-            Status::Connecting { .. } => Some(format!("Waiting for {}.", self.there)),
+            Status::Connecting { .. } => Some(format!("waiting for {}", self.there)),
+            Status::Playing if !replace(&mut self.has_begun, true) => {
+                Some(format!("you are P{}", self.me + 1))
+            }
             Status::Stalled { waited, .. } if waited.as_secs() > 0 => {
-                Some(format!("No word from {} for {} s.", self.there, waited.as_secs()))
+                Some(format!("no word from {} for {} s", self.there, waited.as_secs()))
             }
             _ => None,
         };
@@ -70,9 +74,7 @@ impl Session for Online {
             match event {
                 // A popup fades so soon that a cancelled one is not worth taking back.
                 Event::Effect { effect, .. } => turn.scored.extend(effect.get::<Scored>()),
-                Event::Left { player, .. } => {
-                    turn.news = Some(format!("Player {} left.", player + 1))
-                }
+                Event::Left { player, .. } => turn.news = Some(format!("P{} left", player + 1)),
                 _ => {}
             }
         }
@@ -81,6 +83,10 @@ impl Session for Online {
 
     fn end_at(&mut self, tick: u64) {
         self.game.end_at(tick);
+    }
+
+    fn leave(&mut self) {
+        self.game.leave();
     }
 
     fn is_shared(&self) -> bool {

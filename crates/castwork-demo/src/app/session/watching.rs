@@ -30,7 +30,7 @@ impl Session for Watching {
         if self.runner().tick() < self.end && self.playback.step()? {
             return Ok(Turn { scored: self.runner().effects().of().collect(), ..Turn::default() });
         }
-        Ok(Turn { news: Some("The replay ends here.".into()), is_over: true, ..Turn::default() })
+        Ok(Turn { news: Some("the replay ends here".into()), is_over: true, ..Turn::default() })
     }
 
     fn end_at(&mut self, tick: u64) {
