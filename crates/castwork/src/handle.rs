@@ -12,8 +12,9 @@ const SLOT_BITS: u32 = 21;
 
 /// Names one actor for as long as it lives, and nothing afterwards.
 ///
-/// A handle is plain bytes, so actors can store them. A stale, foreign or forged one gives
-/// `None` from every look-up.
+/// A handle is plain bytes, so actors can store them. A stale one, a forged one or another pool's
+/// gives `None` from every look-up. It does not say which cast it came from, which is what lets it
+/// work on a clone or a loaded game.
 #[repr(C)]
 pub struct Handle<T> {
     pub(crate) place: u32,
@@ -139,6 +140,9 @@ impl<T> hash::Hash for Handle<T> {
 /// The slot and the generation: `3v1`.
 impl<T> fmt::Display for Handle<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.is_none() {
+            return f.write_str("NONE");
+        }
         write!(f, "{}v{}", self.slot(), self.generation)
     }
 }

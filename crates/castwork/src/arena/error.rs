@@ -55,10 +55,7 @@ impl fmt::Display for ArenaError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::NameTaken { name, holder, newcomer } => {
-                write!(
-                    f,
-                    "{newcomer} cannot be named {name}, because {holder} is: pick another number"
-                )
+                write!(f, "{name} already names {holder}: give {newcomer} another number")
             }
             Self::NameReserved(name) => {
                 write!(f, "the name `{name}` is the library's: use `StoreName::game(n)`")

@@ -21,6 +21,7 @@ use crate::pool::{Counters, PoolLayout, RawMut, RawRef};
 use crate::{Handle, Plain};
 use alloc::{boxed::Box, vec};
 use core::fmt;
+use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use directory::Directory;
 
 /// One zeroed, aligned block of a fixed size that holds a game's whole state.
@@ -59,13 +60,14 @@ impl Arena {
     }
 
     pub(crate) fn with_layout(layout: &'static CastLayout, bytes: usize) -> Self {
+        static ARENAS: AtomicUsize = AtomicUsize::new(0);
         Self {
             block: Block::new(bytes),
             layout,
             counters: vec![Counters::default(); layout.pools.len()].into(),
             own: Directory::new(layout.spare_start..bytes),
             history: None,
-            rewinds: 0,
+            rewinds: (ARENAS.fetch_add(1, Relaxed) as u64) << 32,
         }
     }
 
@@ -141,18 +143,16 @@ impl Clone for Arena {
     fn clone(&self) -> Self {
         let mut clone = Self::with_layout(self.layout, self.bytes());
         clone.copy_from(self);
-        clone.rewinds = self.rewinds;
         clone
     }
 
     fn clone_from(&mut self, source: &Self) {
-        let rewinds = self.rewinds + 1;
         if self.own.spare == source.own.spare && self.counters.len() == source.counters.len() {
             self.copy_from(source);
+            self.rewinds += 1;
         } else {
             *self = source.clone();
         }
-        self.rewinds = rewinds;
     }
 }
 

@@ -48,6 +48,21 @@ impl Arena {
         self.history.as_ref().is_some_and(|recorder| recorder.position(checkpoint).is_ok())
     }
 
+    /// Whether there is a step to undo: an earlier checkpoint, or changes since the last one.
+    pub fn can_undo(&self) -> bool {
+        self.undo_depth() > 0 || self.has_changes()
+    }
+
+    /// Whether there is a later checkpoint, and no change that redoing would lose.
+    pub fn can_redo(&self) -> bool {
+        self.redo_depth() > 0 && !self.has_changes()
+    }
+
+    /// Whether a history is kept and the state differs from its current checkpoint.
+    pub fn has_changes(&self) -> bool {
+        self.history.as_ref().is_some_and(|recorder| recorder.has_changes(&self.block))
+    }
+
     /// How many checkpoints are held before the current one.
     pub fn undo_depth(&self) -> usize {
         self.history.as_ref().map_or(0, |recorder| recorder.depths().0)
@@ -58,9 +73,10 @@ impl Arena {
         self.history.as_ref().map_or(0, |recorder| recorder.depths().1)
     }
 
-    /// Counts the restores, undos, redos and `clone_from`s. After one of those, a handle from the
-    /// abandoned timeline can name a different actor. Code that keeps handles outside the state,
-    /// such as a renderer, should look its actors up afresh when this number changes.
+    /// A number that changes on every restore, undo, redo and `clone_from`, and differs between
+    /// arenas. After any of those, a handle from the abandoned timeline can name a different actor.
+    /// Code that keeps handles outside the state, such as a renderer, should look its actors up
+    /// afresh when it changes. It is not state.
     pub fn rewinds(&self) -> u64 {
         self.rewinds
     }

@@ -130,6 +130,16 @@ impl Marks {
         }
     }
 
+    /// The chunks that are marked for a reader, which stay so.
+    pub(crate) fn peek(&self, reader: Reader) -> impl Iterator<Item = usize> {
+        let own = move |level: &[AtomicU32], index: usize| {
+            entries(index, level[index].load(Relaxed) >> reader as u32 & 0xffff)
+        };
+        let groups = (0..self.regions.len()).flat_map(move |region| own(&self.regions, region));
+        let words = groups.flat_map(move |group| own(&self.groups, group));
+        words.flat_map(move |word| own(&self.chunks, word))
+    }
+
     /// The chunks that may hold anything but zeroes.
     pub(crate) fn ever_marked(&self) -> impl Iterator<Item = usize> {
         self.ever.iter().enumerate().flat_map(|(index, word)| entries(index, word.load(Relaxed)))

@@ -59,6 +59,16 @@ impl Attempts {
         fits.then_some(self.aside.len())
     }
 
+    /// Whether the block differs from the timeline's current checkpoint.
+    pub fn differs(&self, pages: &Pages, block: &Block) -> bool {
+        let chunks = block.chunks.all();
+        let mut in_shadow =
+            block.marks.peek(Reader::History).filter(|&index| self.owners[index] == 0);
+        let mut set_aside = self.aside.iter().filter(|aside| aside.owner == 0);
+        in_shadow.any(|index| chunks[index] != *pages.shadow(index))
+            || set_aside.any(|aside| chunks[aside.chunk as usize] != *pages.page(aside.page))
+    }
+
     /// Puts back the pages set aside above `height`. Their chunks count as changed again.
     #[inline]
     pub fn unwind(&mut self, height: usize, pages: &mut Pages, block: &Block) {

@@ -163,6 +163,10 @@ impl Recorder {
         self.timeline.position(checkpoint.serial).ok_or(HistoryError::Dropped)
     }
 
+    pub fn has_changes(&self, block: &Block) -> bool {
+        self.attempts.differs(&self.pages, block)
+    }
+
     pub fn in_attempt(&self) -> bool {
         self.attempts.depth > 0
     }
@@ -224,7 +228,7 @@ impl Recorder {
 
     pub fn redo(&mut self, block: &mut Block) -> Result<(), HistoryError> {
         self.leave_attempts(block)?;
-        if self.timeline.redo_depth() == 0 || self.count_changes(block) > 0 {
+        if self.timeline.redo_depth() == 0 || self.has_changes(block) {
             return Err(HistoryError::NothingToRedo);
         }
         self.go_to(self.timeline.undo_depth() + 1, block);

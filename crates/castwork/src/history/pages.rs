@@ -70,7 +70,12 @@ impl Pages {
 
     #[inline]
     pub fn shadow(&self, index: usize) -> &Chunk {
-        &self.pages.all()[self.shadow[index] as usize]
+        self.page(self.shadow[index])
+    }
+
+    #[inline]
+    pub fn page(&self, page: Page) -> &Chunk {
+        &self.pages.all()[page as usize]
     }
 
     /// Clears the history's marks, and visits their chunks. Only `visit` may shadow chunks.

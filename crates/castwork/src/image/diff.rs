@@ -59,9 +59,11 @@ impl Display for Diff {
 impl Display for Change {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let subject = &self.subject;
+        let [came, went] =
+            if subject.actor.is_some() { ["spawned", "despawned"] } else { ["added", "removed"] };
         match &self.kind {
-            ChangeKind::Spawned(value) => write!(f, "{subject} spawned: {value}"),
-            ChangeKind::Despawned(value) => write!(f, "{subject} despawned: {value}"),
+            ChangeKind::Spawned(value) => write!(f, "{subject} {came}: {value}"),
+            ChangeKind::Despawned(value) => write!(f, "{subject} {went}: {value}"),
             ChangeKind::Changed { path, before, after } => {
                 let gap = if path.is_empty() { "" } else { " " };
                 write!(f, "{subject}{gap}{path}: {before} -> {after}")

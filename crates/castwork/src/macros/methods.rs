@@ -153,6 +153,10 @@ macro_rules! __methods {
                 undo[mut]() -> ::core::result::Result<(), $crate::HistoryError>;
                 /// Goes forward one checkpoint.
                 redo[mut]() -> ::core::result::Result<(), $crate::HistoryError>;
+                /// Whether `undo` has a step to take back.
+                can_undo[]() -> ::core::primitive::bool;
+                /// Whether `redo` would work.
+                can_redo[]() -> ::core::primitive::bool;
                 /// Changes whenever handles kept outside the cast may have come to name other actors.
                 rewinds[]() -> ::core::primitive::u64;
             }

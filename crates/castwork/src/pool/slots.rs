@@ -39,8 +39,12 @@ impl<'a> RawMut<'a> {
         let generation = self.generations.item_mut(slot, self.marks);
         *generation = self.floor.max(*generation) + 1;
         self.header.live += 1;
-        self.header.used = self.header.used.max(slot as u32 + 1);
-        self.counters.peak = self.counters.peak.max(self.header.live);
+        if slot as u32 >= self.header.used {
+            self.header.used = slot as u32 + 1;
+        }
+        if self.header.live > self.counters.peak {
+            self.counters.peak = self.header.live;
+        }
         if self.in_pass {
             self.newborn[word] |= bit;
         }

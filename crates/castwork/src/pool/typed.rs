@@ -224,10 +224,10 @@ impl<'a, T: Plain, B: Plain> PoolMut<'a, T, B> {
         true
     }
 
-    /// Ends an actor and gives its record.
+    /// Ends an actor and gives its record: for one that `each` has lent out, as it was when lent.
     #[inline]
     pub fn remove(&mut self, handle: Handle<T>) -> Option<T> {
-        let record = *self.get(handle)?;
+        let record = *self.raw.as_ref().record(self.raw.as_ref().slot_of(handle)?);
         self.despawn(handle);
         Some(record)
     }

@@ -43,9 +43,7 @@ fn a_name_is_taken_anywhere_in_an_arena_and_the_error_names_both_stores() {
     ] {
         check(
             Pool::<f32>::with_capacity(arena, StoreName::game(number), 1, Policy::Reject),
-            &format!(
-                "a pool of `f32` cannot be named game {number}, because {holder} is: pick another number"
-            ),
+            &format!("game {number} already names {holder}: give a pool of `f32` another number"),
         );
     }
     assert_eq!(

@@ -176,4 +176,5 @@ fn a_renderer_can_tell_that_its_handle_may_name_another_actor() {
     cast.restore(confirmed).unwrap();
     assert_eq!(cast.spawn(rock(2)), Ok(kept));
     assert_ne!(cast.rewinds(), rewinds);
+    assert_ne!(Cast::new().rewinds(), Cast::new().rewinds());
 }

@@ -134,7 +134,7 @@ fn an_actor_despawned_through_the_rest_does_not_overwrite_its_successor() {
     cast.spawn(Unit { hp: 1 }).unwrap();
     cast.each::<Unit>(|me, rest| {
         assert_eq!((rest.kind_of(me.handle()), rest.get(me.handle())), (Some(Kind::Unit), None));
-        rest.despawn(me.handle());
+        assert_eq!(rest.units.remove(me.handle()), Some(Unit { hp: 1 }));
         rest.spawn(Unit { hp: 2 }).unwrap();
         me.hp = 99;
         me.despawn();

@@ -198,6 +198,9 @@ fn check(history: History, always_held: usize, seed: u64) {
                 assert_same(&cast, source);
             }
         }
+        let changed = cast.arena().checksum_from_scratch() != timeline[current].1.checksum();
+        assert_eq!(cast.can_redo(), !changed && current + 1 < timeline.len());
+        assert_eq!(cast.can_undo(), changed || cast.arena().undo_depth() > 0);
         // Not every time, so that marks pile up between checksums too.
         if rng.u8(..3) > 0 {
             assert_eq!(cast.checksum(), cast.arena().checksum_from_scratch());
