@@ -17,7 +17,8 @@ pub(crate) struct Departures {
     seats: Vec<Seat>,
     lag: u64,
     confirmed: u64,
-    /// Fortress gives up if two removals overlap, so the next waits for this frame.
+    /// The next removal waits for this frame. A peer that misses the end of one takes part in no
+    /// other for two seconds, which is also as long as fortress lets a removal take.
     next_removal: u64,
 }
 

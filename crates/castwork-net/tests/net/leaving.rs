@@ -44,7 +44,8 @@ fn a_player_who_says_goodbye_costs_nobody_a_timeout() {
             table.run(100);
             let tick = table.peers[0].game.leave();
             assert_eq!(table.peers[0].game.end_at(1000), tick);
-            assert!(table.finish_at(400) < 460);
+            assert!(table.run_until(|peers| peers[0].outcome.is_some()) < 120);
+            assert!(table.finish_at(400) < 360);
             table.check(0, 2, tick, &[]);
             (1..players).for_each(|peer| table.check(peer, 2, 400, &[(0, tick)]));
         }
@@ -79,8 +80,13 @@ fn the_first_to_finish_waits_for_one_who_cannot_hear_it() {
         table.peers.iter_mut().for_each(|peer| _ = peer.game.end_at(100));
         table.run_until(|peers| peers[0].game.input_tick() >= cut_at);
         table.link.set_route(0, 1, dead());
+        table.run(20);
+        if cut_at % 2 == 0 {
+            table.link.set_conditions(dead());
+        }
         table.run(3 * 60);
         table.link.set_conditions(latency(1));
+        assert!(table.finish() < 120, "somebody waited for a timeout");
         table.finish_and_check(2, 100);
     }
 }
@@ -166,5 +172,20 @@ fn a_player_whom_one_peer_cannot_hear_is_removed_by_all() {
         table.check(0, 2, 200, &leavers);
         table.check(1, 2, 200, &leavers);
         assert!(matches!(table.peers[2].error(), MatchError::Broken { .. }));
+    }
+}
+
+#[test]
+fn a_leavers_late_packets_do_not_upset_their_removal() {
+    for (near, far) in (1..=3).flat_map(|near| (7..=12).map(move |far| (near, far))) {
+        let settings = Settings { window: 20, ..Settings::default() };
+        let mut table = Table::new(Link::new(1, latency(near)), Mode::Rollback, 4, settings);
+        (0..3).for_each(|to| table.link.set_route(to, 3, latency(4)));
+        // Player 1, who has left too, takes part in the removal without having asked for it.
+        table.link.set_route(0, 1, latency(far));
+        table.peers[0].game.end_at(50);
+        table.peers[1].game.end_at(60);
+        assert!(table.finish_at(200) < 600, "somebody waited for a timeout");
+        table.check(2, 2, 200, &[(0, 50), (1, 60)]);
     }
 }
