@@ -138,7 +138,11 @@ impl<S: Sim, T: Transport> Match<S, T> {
     }
 
     /// Leaves as soon as it can, which spares the others a timeout. See [`end_at`](Self::end_at).
+    /// While it is still connecting, the match ends at once.
     pub fn leave(&mut self) -> u64 {
+        if let Phase::Connecting(_) = self.phase {
+            (self.phase, self.stop) = (Phase::Over(Ok(())), 0);
+        }
         self.end_at(0)
     }
 

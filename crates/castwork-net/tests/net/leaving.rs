@@ -1,3 +1,4 @@
+use crate::desyncs::faulty;
 use crate::table::*;
 use castwork_net::*;
 
@@ -76,7 +77,8 @@ fn players_leave_together_and_in_close_order_on_a_rough_link() {
 #[test]
 fn the_first_to_finish_waits_for_one_who_cannot_hear_it() {
     for (mode, cut_at) in MODES.into_iter().flat_map(|mode| (95..125).map(move |at| (mode, at))) {
-        let mut table = table(1, latency(1), mode, 2);
+        // Only a peer that gets every last packet can find a fault in the last tick.
+        let mut table = faulty(Link::new(1, latency(1)), mode, 2, Settings::default(), 100);
         table.peers.iter_mut().for_each(|peer| _ = peer.game.end_at(100));
         table.run_until(|peers| peers[0].game.input_tick() >= cut_at);
         table.link.set_route(0, 1, dead());
@@ -86,8 +88,10 @@ fn the_first_to_finish_waits_for_one_who_cannot_hear_it() {
         }
         table.run(3 * 60);
         table.link.set_conditions(latency(1));
-        assert!(table.finish() < 120, "somebody waited for a timeout");
-        table.finish_and_check(2, 100);
+        table.finish();
+        for peer in &table.peers {
+            assert!(matches!(peer.error(), MatchError::Desync(Desync { tick: 100, .. })));
+        }
     }
 }
 
@@ -188,4 +192,14 @@ fn a_leavers_late_packets_do_not_upset_their_removal() {
         assert!(table.finish_at(200) < 600, "somebody waited for a timeout");
         table.check(2, 2, 200, &[(0, 50), (1, 60)]);
     }
+}
+
+#[test]
+fn leaving_before_the_start_waits_for_nobody() {
+    let mut table = table(1, latency(1), Mode::Rollback, 2);
+    table.peers[1].paused = true;
+    table.run(10);
+    assert_eq!(table.peers[0].game.leave(), 0);
+    assert_eq!(table.finish(), 1);
+    table.check(0, 2, 0, &[]);
 }
