@@ -4,6 +4,7 @@ use super::Timeline;
 use crate::CastMutation;
 use alloc::{collections::VecDeque, vec::Vec};
 use castwork::{AnyCast, Arena, Checkpoint, History, HistoryError};
+use core::ops::Range;
 
 /// The history of [`Engine::on_cast`](crate::Engine::on_cast): the cast as it was before each action.
 ///
@@ -12,77 +13,75 @@ use castwork::{AnyCast, Arena, Checkpoint, History, HistoryError};
 /// Assigning another cast to `engine.state` drops the undo history too.
 pub struct Checkpoints<M> {
     /// Oldest first. The game may use the cast's history too, so any of these may have been dropped.
-    past: VecDeque<Checkpoint>,
-    present: Checkpoint,
-    /// Furthest first.
-    future: Vec<Checkpoint>,
-    /// The checksum at `present`, which gives a direct write away.
-    checksum: u64,
+    line: VecDeque<Checkpoint>,
+    /// Where in `line` the engine left the cast.
+    present: usize,
     history: History,
     draft: Vec<M>,
 }
 
 impl<M> Checkpoints<M> {
     pub(crate) fn start(arena: &mut Arena, history: History) -> Result<Self, HistoryError> {
-        Ok(Self {
-            past: VecDeque::new(),
-            present: arena.keep_history(history)?,
-            future: Vec::new(),
-            checksum: arena.checksum(),
-            history,
-            draft: Vec::new(),
-        })
+        let line = VecDeque::from([arena.keep_history(history)?]);
+        Ok(Self { line, present: 0, history, draft: Vec::new() })
     }
 
-    /// Whether the cast is as the engine left it.
-    fn is_current(&self, arena: &Arena) -> bool {
-        arena.checksum() == self.checksum && arena.holds(self.present)
+    /// Where in `line` the cast's history stands, unless it is at a checkpoint of the game's own.
+    fn position(&self, arena: &Arena) -> Option<usize> {
+        let current = arena.current_checkpoint()?;
+        if self.line[self.present] == current {
+            return Some(self.present);
+        }
+        self.line.iter().position(|&checkpoint| checkpoint == current)
     }
 
     /// Takes in whatever the game has done to the cast directly.
     fn catch_up(&mut self, arena: &mut Arena) {
-        if !self.is_current(arena) {
-            self.record_present(arena);
+        let Some(position) = self.position(arena) else {
+            return self.record(self.present, arena, Arena::checkpoint);
+        };
+        self.present = position;
+        if arena.has_changes() {
+            // A step of its own for each write would push the actions out of the history.
+            self.record(position, arena, Arena::amend);
         }
     }
 
-    /// Makes the cast as it is the present, with no future.
-    fn record_present(&mut self, arena: &mut Arena) {
+    /// Makes the cast as it is the present, after the first `kept` checkpoints and with no future.
+    fn record(
+        &mut self,
+        kept: usize,
+        arena: &mut Arena,
+        take: impl FnOnce(&mut Arena) -> Result<Checkpoint, HistoryError>,
+    ) {
         // A cast that was assigned to `engine.state` may have no history yet.
-        let present = arena.checkpoint().or_else(|_| arena.keep_history(self.history));
-        self.present = present.unwrap_or_else(|error| panic!("{error}"));
-        self.checksum = arena.checksum();
-        self.future.clear();
-        let (oldest, newest) = dropped_ends(self.past.iter(), arena);
-        self.past.truncate(self.past.len() - newest);
-        self.past.drain(..oldest);
+        let present = take(arena).or_else(|_| arena.keep_history(self.history));
+        self.line.truncate(kept);
+        let held = self.held(0..kept, arena);
+        self.line.truncate(held.end);
+        self.line.drain(..held.start);
+        self.present = self.line.len();
+        self.line.push_back(present.unwrap_or_else(|error| panic!("{error}")));
     }
 
-    /// Goes to a checkpoint if it is still held, and gives the one that was the present.
-    fn go_to(&mut self, checkpoint: Checkpoint, arena: &mut Arena) -> Option<Checkpoint> {
-        arena.restore(checkpoint).ok()?;
-        self.checksum = arena.checksum();
-        Some(core::mem::replace(&mut self.present, checkpoint))
+    /// The part of a stretch of `line` that is still held. A history drops only its oldest or its
+    /// newest checkpoints.
+    fn held(&self, stretch: Range<usize>, arena: &Arena) -> Range<usize> {
+        let holds = |index: &usize| arena.holds(self.line[*index]);
+        let start = stretch.clone().find(holds).unwrap_or(stretch.end);
+        start..(start..stretch.end).rfind(holds).map_or(start, |last| last + 1)
     }
-}
 
-/// How many checkpoints at the start and at the end of a run are no longer held. A history drops
-/// only its oldest or its newest, so all between are.
-fn dropped_ends<'a>(
-    mut run: impl DoubleEndedIterator<Item = &'a Checkpoint>,
-    arena: &Arena,
-) -> (usize, usize) {
-    let dropped = |checkpoint: &&Checkpoint| !arena.holds(**checkpoint);
-    (run.by_ref().take_while(dropped).count(), run.rev().take_while(dropped).count())
-}
-
-fn count_held<'a>(
-    run: impl DoubleEndedIterator<Item = &'a Checkpoint> + ExactSizeIterator,
-    arena: &Arena,
-) -> usize {
-    let count = run.len();
-    let (start, end) = dropped_ends(run, arena);
-    count - start - end
+    /// Goes one action back or forward, if that checkpoint is still held.
+    fn step(&mut self, direction: isize, arena: &mut Arena) -> bool {
+        self.catch_up(arena);
+        let to = self.present.wrapping_add_signed(direction);
+        let went = self.line.get(to).is_some_and(|&checkpoint| arena.restore(checkpoint).is_ok());
+        if went {
+            self.present = to;
+        }
+        went
+    }
 }
 
 /// Runs `change` on a cast, and keeps what it did only if it gives `Ok`.
@@ -124,12 +123,9 @@ impl<C: AnyCast, M: CastMutation<C>> Timeline<C, M> for Checkpoints<M> {
         self.draft.clear();
         let kept = keep_if_ok(cast, |cast| change(self, cast).ok_or(())).is_ok();
         if kept && !self.draft.is_empty() {
-            if self.draft.iter().all(M::is_reversible) {
-                self.past.push_back(self.present);
-            } else {
-                self.past.clear();
-            }
-            self.record_present(cast.arena_mut());
+            let reversible = self.draft.iter().all(M::is_reversible);
+            let earlier = if reversible { self.present + 1 } else { 0 };
+            self.record(earlier, cast.arena_mut(), Arena::checkpoint);
         }
         kept
     }
@@ -151,36 +147,32 @@ impl<C: AnyCast, M: CastMutation<C>> Timeline<C, M> for Checkpoints<M> {
     }
 
     fn undo(&mut self, cast: &mut C) -> bool {
-        self.catch_up(cast.arena_mut());
-        let left = self.past.pop_back().and_then(|earlier| self.go_to(earlier, cast.arena_mut()));
-        self.future.extend(left);
-        left.is_some()
+        self.step(-1, cast.arena_mut())
     }
 
     fn redo(&mut self, cast: &mut C) -> bool {
-        self.catch_up(cast.arena_mut());
-        let left = self.future.pop().and_then(|later| self.go_to(later, cast.arena_mut()));
-        self.past.extend(left);
-        left.is_some()
+        self.step(1, cast.arena_mut())
     }
 
     fn undo_depth(&self, cast: &C) -> usize {
-        count_held(self.past.iter(), cast.arena())
+        self.held(0..self.position(cast.arena()).unwrap_or(self.present), cast.arena()).len()
     }
 
     fn redo_depth(&self, cast: &C) -> usize {
         let arena = cast.arena();
-        if self.is_current(arena) { count_held(self.future.iter(), arena) } else { 0 }
+        let unchanged = self.position(arena).filter(|_| !arena.has_changes());
+        unchanged.map_or(0, |position| self.held(position + 1..self.line.len(), arena).len())
     }
 
     fn keep_last(&mut self, steps: usize) {
-        self.past.drain(..self.past.len().saturating_sub(steps));
+        let excess = self.present.saturating_sub(steps);
+        self.line.drain(..excess);
+        self.present -= excess;
     }
 
     fn restart(&mut self, cast: &mut C, snapshot: C) {
-        // Unlike assigning, this keeps the history's memory and counts in `rewinds`.
+        // Unlike assigning, this keeps the history's memory.
         cast.clone_from(&snapshot);
-        self.past.clear();
-        self.record_present(cast.arena_mut());
+        self.record(0, cast.arena_mut(), Arena::checkpoint);
     }
 }

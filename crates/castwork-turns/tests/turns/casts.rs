@@ -226,3 +226,33 @@ fn once_warm_the_engine_allocates_nothing_of_its_own() {
     });
     assert_eq!(counts.count_total, 0);
 }
+
+#[test]
+fn direct_writes_use_up_none_of_the_history() {
+    let mut game = Warehouse::on_cast_with(full_cast(), History::rollback(2)).unwrap();
+    for value in [1, 2] {
+        game.dispatch((), fill(1, value));
+        for _ in 0..5 {
+            game.state.view().crates.iter_mut().last().unwrap().contents[0] += 10;
+            game.dispatch((), Action::new());
+        }
+    }
+    let totals = [(); 2].map(|()| {
+        game.undo();
+        total(&game.state)
+    });
+    assert_eq!(totals, [51, 0]);
+}
+
+#[test]
+fn the_engine_follows_an_undo_made_on_the_cast_itself() {
+    let mut game = Warehouse::on_cast(full_cast());
+    (1..=3).for_each(|value| _ = game.dispatch((), fill(1, value)));
+    game.state.undo().unwrap();
+    assert_eq!((game.undo_depth(), game.redo_depth()), (2, 1));
+
+    game.undo();
+    assert_eq!(total(&game.state), 1);
+    (0..2).for_each(|_| game.redo());
+    assert_eq!(total(&game.state), 3);
+}

@@ -22,6 +22,17 @@ impl Arena {
         self.history.as_mut().ok_or(HistoryError::NotKept)?.checkpoint(&self.block)
     }
 
+    /// Takes a checkpoint in place of the current one, so that the changes since then join its step
+    /// rather than making another: for a drag that should undo as one move.
+    pub fn amend(&mut self) -> Result<Checkpoint, HistoryError> {
+        self.history.as_mut().ok_or(HistoryError::NotKept)?.amend(&self.block)
+    }
+
+    /// The checkpoint that was last taken or returned to, if a history is kept.
+    pub fn current_checkpoint(&self) -> Option<Checkpoint> {
+        self.history.as_ref().map(Recorder::current)
+    }
+
     /// Returns to a checkpoint exactly, discarding the changes since the last one. Later
     /// checkpoints stay held until the next is taken, so this can go forward too.
     pub fn restore(&mut self, checkpoint: Checkpoint) -> Result<(), HistoryError> {

@@ -202,6 +202,16 @@ impl Recorder {
         Ok(self.current())
     }
 
+    pub fn amend(&mut self, block: &Block) -> Result<Checkpoint, HistoryError> {
+        self.leave_attempts(block)?;
+        let Some(earlier) = self.timeline.undo_depth().checked_sub(1) else {
+            return self.forget(block);
+        };
+        // Without the copy back, this only makes the last step's chunks count as changed again.
+        self.timeline.seek(earlier, &mut self.pages, block);
+        self.checkpoint(block)
+    }
+
     pub fn restore(&mut self, to: Checkpoint, block: &mut Block) -> Result<(), HistoryError> {
         self.leave_attempts(block)?;
         self.go_to(self.position(to)?, block);

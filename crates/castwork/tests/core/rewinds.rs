@@ -172,7 +172,12 @@ fn check(history: History, always_held: usize, seed: u64) {
     for _ in 0..150 {
         let before = cast.clone();
         match rng.u8(..16) {
-            0..6 => write(&mut cast, rng),
+            0..5 => write(&mut cast, rng),
+            5 => {
+                let (replaced, _) = timeline.drain(current..).next().unwrap();
+                timeline.push((cast.arena_mut().amend().unwrap(), cast.clone()));
+                assert!(!cast.arena().holds(replaced));
+            }
             6..10 => {
                 write(&mut cast, rng);
                 let depth = cast.arena().undo_depth();
