@@ -99,7 +99,7 @@ fn two_processes_over_loopback_reach_the_same_checksum_and_record_it() {
 #[test]
 fn two_processes_with_different_seeds_are_both_told_so() {
     let folder = tempdir().unwrap();
-    for peer in spawn_match(&folder, "--seed 1", "--seed 2") {
+    for peer in spawn_match(&folder, "--seed 1 --ticks 1", "--seed 2 --ticks 1") {
         let complaint = outcome(peer).unwrap_err();
         assert!(complaint.contains("seed"), "{complaint}");
     }
