@@ -1,10 +1,10 @@
 //! The part of `.ci/cross` that runs on each platform: it plays the rules with bots.
 //!
 //! It reads a scene's name and a number of ticks from the first line of its input, and then a save
-//! to carry on from, if there is one. It writes the final checksum on a line, and then a save.
+//! to carry on from, if there is one. It writes a checksum on a line, and then a save.
 
 use castwork_demo::{Cast, Game, Scene, tireless_bot};
-use castwork_sim::Runner;
+use castwork_sim::{Hasher, Runner};
 use std::error::Error;
 use std::io::{BufRead, BufReader, Read, Write};
 
@@ -23,11 +23,14 @@ fn main() -> Result<(), Box<dyn Error>> {
     if !save.is_empty() {
         runner.load_bytes::<Cast>(&save)?;
     }
+    // Every tick counts, since a difference in one actor's last bit would die with that actor.
+    let mut checksums = Hasher::new();
     for _ in 0..ticks.parse::<u64>()? {
         let inputs = [0, 1].map(|player| tireless_bot(&runner.sim().cast, player));
         runner.step(&inputs);
+        checksums.u64(runner.checksum());
     }
-    writeln!(output, "{:016x}", runner.checksum())?;
+    writeln!(output, "{:016x}", checksums.finish())?;
     Ok(output.write_all(&runner.to_bytes::<Cast>()?)?)
 }
 
