@@ -2,6 +2,7 @@
 //! equal. docs/performance.md has the method and the figures.
 
 mod harness;
+mod paths;
 
 #[cfg(feature = "pools")]
 mod pools;
@@ -61,4 +62,6 @@ fn main() {
 
     #[cfg(feature = "sim")]
     sim::run(&bench);
+
+    paths::run(&bench);
 }
