@@ -18,8 +18,9 @@ pub use diff::{Change, ChangeKind, Diff};
 pub use nans::Nan;
 pub(crate) use {diff::diff, nans::nans};
 
+use crate::bits::word_of;
 use crate::handle::first_place;
-use crate::pool::{is_live, word_of};
+use crate::pool::is_live;
 use crate::schema::{Name, Shared, Type};
 use crate::{Actor, Budget, Handle, Policy, Stats, StoreName};
 use alloc::{string::ToString, vec::Vec};

@@ -3,7 +3,7 @@
 //! The actor is copied out, its slot is hidden from look-ups, and the copy is written back. That is
 //! what lets `rest` be the ordinary view, with no second type for a view that has a hole in it.
 
-use super::iter::{typed, typed_mut};
+use super::columns::{typed, typed_mut};
 use super::raw::{Column, NOT_LENT};
 use super::{PoolMut, Sizes};
 use crate::block::Marker;

@@ -1,14 +1,11 @@
 //! Walking a pool's live slots, over any choice of columns.
 
-use super::raw::{Column, RawMut, RawRef};
-use crate::bits::{ones, take_lowest};
-use crate::block::CHUNK;
-use crate::{Handle, Plain};
-use alloc::boxed::Box;
+use super::columns::{Columns, Handles};
+use super::raw::RawRef;
+use crate::bits::take_lowest;
 use core::iter::FusedIterator;
 use core::marker::PhantomData;
 use core::mem::take;
-use core::ops::Range;
 
 /// The actors of a pool, in order of slot.
 ///
@@ -76,44 +73,6 @@ impl RawRef<'_> {
     pub(super) fn words_in_use(&self) -> usize {
         if self.header.live == 0 { 0 } else { (self.header.used as usize).div_ceil(64) }
     }
-}
-
-impl RawMut<'_> {
-    /// Marks every live actor's item of a column, for a loop that may change them.
-    #[inline]
-    pub(super) fn mark_live(&self, column: &Column<'_, u8>, size: usize) {
-        let mark = |slots: Range<usize>| {
-            self.marks
-                .marks
-                .mark(column.start + slots.start * size..column.start + slots.end * size);
-        };
-        let (live, used) = (self.header.live as usize, self.header.used as usize);
-        if size == 0 || 4 * live >= 3 * used {
-            mark(0..used);
-        } else {
-            for_each_cluster(&self.live.items[..self.as_ref().words_in_use()], size, &mark);
-        }
-    }
-}
-
-/// Covers the live slots with ranges that leave out the larger gaps, which need no copying.
-fn for_each_cluster(live: &[u64], size: usize, visit: &dyn Fn(Range<usize>)) {
-    let (mut cluster, gap) = (0..0, CHUNK / size);
-    let mut add = |slots: Range<usize>| {
-        if cluster.is_empty() || slots.start > cluster.end + gap {
-            visit(core::mem::replace(&mut cluster, slots));
-        } else {
-            cluster.end = slots.end;
-        }
-    };
-    for (first, &bits) in (0..).step_by(64).zip(live).filter(|(_, bits)| **bits != 0) {
-        if gap >= 16 {
-            add(first + bits.trailing_zeros() as usize..first + 64 - bits.leading_zeros() as usize);
-        } else {
-            ones(bits).for_each(|bit| add(first + bit..first + bit + 1));
-        }
-    }
-    visit(cluster);
 }
 
 impl<'a, T, C> Iter<'a, T, C> {
@@ -220,112 +179,3 @@ impl<T, C: Columns> Iterator for Iter<'_, T, C> {
 }
 
 impl<T, C: Columns> FusedIterator for Iter<'_, T, C> {}
-
-/// Parallel columns that hand out items from the front, which is how mutable ones stay safe.
-pub trait Columns {
-    type Item;
-
-    /// Skips some items and takes the next.
-    fn take_one(&mut self, skip: usize) -> Self::Item;
-
-    /// Skips some items and takes the next `len`.
-    fn take_run(&mut self, skip: usize, len: usize) -> impl Iterator<Item = Self::Item>;
-}
-
-impl<'a, T> Columns for &'a [T] {
-    type Item = &'a T;
-
-    #[inline(always)]
-    fn take_one(&mut self, skip: usize) -> &'a T {
-        let item = &self[skip];
-        *self = &self[skip + 1..];
-        item
-    }
-
-    #[inline(always)]
-    fn take_run(&mut self, skip: usize, len: usize) -> impl Iterator<Item = &'a T> {
-        let (run, rest) = self[skip..].split_at(len);
-        *self = rest;
-        run.iter()
-    }
-}
-
-impl<'a, T> Columns for &'a mut [T] {
-    type Item = &'a mut T;
-
-    #[inline(always)]
-    fn take_one(&mut self, skip: usize) -> &'a mut T {
-        let items = take(self);
-        assert!(skip < items.len());
-        let (taken, rest) = items.split_at_mut(skip + 1);
-        *self = rest;
-        &mut taken[skip]
-    }
-
-    #[inline(always)]
-    fn take_run(&mut self, skip: usize, len: usize) -> impl Iterator<Item = &'a mut T> {
-        let (run, rest) = take(self)[skip..].split_at_mut(len);
-        *self = rest;
-        run.iter_mut()
-    }
-}
-
-/// The handles of a pool's slots, as a column.
-pub struct Handles<'a, T> {
-    place: u32,
-    generations: &'a [u32],
-    kind: PhantomData<fn() -> T>,
-}
-
-impl<T> Columns for Handles<'_, T> {
-    type Item = Handle<T>;
-
-    #[inline(always)]
-    fn take_one(&mut self, skip: usize) -> Handle<T> {
-        self.place += skip as u32 + 1;
-        Handle::new(self.place - 1, *self.generations.take_one(skip))
-    }
-
-    #[inline(always)]
-    fn take_run(&mut self, skip: usize, len: usize) -> impl Iterator<Item = Handle<T>> {
-        let first = self.place + skip as u32;
-        self.place = first + len as u32;
-        let generations = self.generations.take_run(skip, len).enumerate();
-        generations.map(move |(index, &generation)| Handle::new(first + index as u32, generation))
-    }
-}
-
-impl<A: Columns, B: Columns> Columns for (A, B) {
-    type Item = (A::Item, B::Item);
-
-    #[inline(always)]
-    fn take_one(&mut self, skip: usize) -> Self::Item {
-        (self.0.take_one(skip), self.1.take_one(skip))
-    }
-
-    #[inline(always)]
-    fn take_run(&mut self, skip: usize, len: usize) -> impl Iterator<Item = Self::Item> {
-        self.0.take_run(skip, len).zip(self.1.take_run(skip, len))
-    }
-}
-
-/// A column's bytes as `capacity` values.
-#[inline(always)]
-pub(super) fn typed<T: Plain>(bytes: &[u8], capacity: usize) -> &[T] {
-    if size_of::<T>() == 0 { sizeless(capacity) } else { &bytemuck::cast_slice(bytes)[..capacity] }
-}
-
-#[inline(always)]
-pub(super) fn typed_mut<T: Plain>(bytes: &mut [u8], capacity: usize) -> &mut [T] {
-    if size_of::<T>() == 0 {
-        sizeless(capacity)
-    } else {
-        &mut bytemuck::cast_slice_mut(bytes)[..capacity]
-    }
-}
-
-/// Values of no size cannot be counted from their bytes. Boxing them allocates nothing.
-#[inline(always)]
-fn sizeless<'a, T: Plain>(len: usize) -> &'a mut [T] {
-    Box::leak(bytemuck::zeroed_slice_box(len))
-}

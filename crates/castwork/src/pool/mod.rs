@@ -1,28 +1,33 @@
 //! Pools: fixed numbers of slots whose records never move.
 //!
 //! `layout` says where a pool's columns lie, `raw` and `slots` do the work on bytes, compiled once
-//! for all kinds, and the rest are thin typed wrappers.
+//! for all kinds, and `PoolRef` and `PoolMut` are thin typed wrappers.
 //!
 //! A release build inlines that work, so that a kind's constant sizes and offsets fold into it. A
 //! debug build calls the larger pieces instead, which a game that optimises only its dependencies
 //! then gets at full speed.
 
 mod ages;
+mod columns;
 mod each;
 mod iter;
 mod layout;
+mod load;
+mod marking;
+mod pool_mut;
+mod pool_ref;
 mod raw;
 mod slots;
-mod typed;
 
 pub use each::{Me, each};
 pub use iter::Iter;
 pub use layout::PoolLayout;
+pub use pool_mut::PoolMut;
+pub use pool_ref::PoolRef;
 pub use raw::{Counters, RawMut, RawRef};
-pub use typed::{PoolMut, PoolRef};
 
 pub(crate) use layout::{Sizes, after};
-pub(crate) use slots::{LAST_GENERATION, is_live, word_of};
+pub(crate) use slots::{LAST_GENERATION, is_live};
 
 use crate::StoreName;
 use core::fmt;

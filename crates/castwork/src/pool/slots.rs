@@ -6,7 +6,7 @@
 use super::ages::Ages;
 use super::layout::{Header, Sizes};
 use super::raw::{NOT_LENT, RawMut};
-use crate::bits::ones;
+use crate::bits::{ones, word_of};
 use core::hint::select_unpredictable;
 
 /// A slot that reaches this generation is retired, since counting on would revive old handles.
@@ -17,7 +17,7 @@ pub(crate) const fn is_live(generation: u32) -> bool {
     generation & 1 == 1
 }
 
-impl<'a> RawMut<'a> {
+impl RawMut<'_> {
     /// Makes a slot live. Its record and body are zero.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn claim(&mut self) -> Option<usize> {
@@ -93,7 +93,7 @@ impl<'a> RawMut<'a> {
     }
 
     #[inline(always)]
-    fn mark_header(&mut self) {
+    pub(super) fn mark_header(&mut self) {
         if !self.header_marked {
             let end = self.full.start + size_of_val(self.full.items);
             self.marks.mark_span(self.full.start - size_of::<Header>()..end);
@@ -114,7 +114,7 @@ impl<'a> RawMut<'a> {
 
     /// Updates the levels above `live`, given a word's live and retired slots.
     #[inline(always)]
-    fn note_taken(&mut self, word: usize, taken: u64) {
+    pub(super) fn note_taken(&mut self, word: usize, taken: u64) {
         let full = &mut self.full.items[word / 64];
         // In a churning pool this is a coin toss, which a branch would often lose.
         *full = select_unpredictable(taken == !0, *full | 1 << (word % 64), *full);
@@ -125,7 +125,7 @@ impl<'a> RawMut<'a> {
 
     /// A word's retired slots, as bits. A slot takes two thousand million spawns to retire.
     #[inline(always)]
-    fn retired_in(&self, word: usize) -> u64 {
+    pub(super) fn retired_in(&self, word: usize) -> u64 {
         #[cold]
         fn scan(generations: &[u32]) -> u64 {
             word_of(generations, |generation| generation == LAST_GENERATION)
@@ -139,7 +139,7 @@ impl<'a> RawMut<'a> {
     }
 
     #[inline(always)]
-    fn evicts(&self) -> bool {
+    pub(super) fn evicts(&self) -> bool {
         !self.links.items.is_empty()
     }
 
@@ -159,84 +159,7 @@ impl<'a> RawMut<'a> {
     }
 
     #[inline(always)]
-    fn ages(&mut self) -> Ages<'_> {
+    pub(super) fn ages(&mut self) -> Ages<'_> {
         Ages { ends: &mut self.header.ends, links: self.links.reborrow(), marks: self.marks }
     }
-
-    /// Gives a pool that was never used these generations, and this order from oldest to newest.
-    /// Returns the records and bodies of those slots for the caller to fill in.
-    ///
-    /// An error says which invariant the input breaks, and leaves the pool unfit for use.
-    pub(crate) fn load(
-        mut self,
-        generations: &[[u8; 4]],
-        by_age: impl ExactSizeIterator<Item = u32>,
-    ) -> Result<(&'a mut [u8], &'a mut [u8]), &'static str> {
-        let used = generations.len();
-        if self.header.used != 0 {
-            return Err("it is loaded twice");
-        }
-        let column = self.generations.items.get_mut(..used).ok_or("it has more slots than fit")?;
-        bytemuck::cast_slice_mut(column).copy_from_slice(generations.as_flattened());
-        let (lowest, highest) =
-            column.iter().fold((u32::MAX, 0), |(lo, hi), &g| (lo.min(g), hi.max(g)));
-        // Spawns take the lowest free slot, so no used slot lies past an unused one.
-        if used > 0 && (lowest <= self.floor || highest > LAST_GENERATION) {
-            return Err("a slot has an impossible generation");
-        }
-        if highest == LAST_GENERATION {
-            self.header.retired = column.iter().filter(|&&g| g == LAST_GENERATION).count() as u32;
-        }
-
-        self.mark_header();
-        self.header.used = used as u32;
-        for word in 0..used.div_ceil(64) {
-            let live = word_of(&self.generations.items[word * 64..], is_live);
-            self.live.items[word] = live;
-            self.header.live += live.count_ones();
-            self.note_taken(word, live | self.retired_in(word));
-        }
-        self.load_order(by_age)?;
-
-        let (records, bodies) = (used * self.sizes.record, used * self.sizes.body);
-        self.marks.marks.mark(self.live.start..self.live.start + used.div_ceil(64) * 8);
-        self.marks.marks.mark(self.generations.start..self.generations.start + used * 4);
-        self.marks.marks.mark(self.records.start..self.records.start + records);
-        self.marks.marks.mark(self.bodies.start..self.bodies.start + bodies);
-        Ok((&mut self.records.items[..records], &mut self.bodies.items[..bodies]))
-    }
-
-    fn load_order(
-        &mut self,
-        by_age: impl ExactSizeIterator<Item = u32>,
-    ) -> Result<(), &'static str> {
-        const BAD: &str = "its order of eviction does not list each live actor once";
-        let expected = if self.evicts() { self.header.live as usize } else { 0 };
-        if by_age.len() != expected {
-            return Err(BAD);
-        }
-        for slot in by_age {
-            let live = self.generations.items.get(slot as usize).is_some_and(|&g| is_live(g));
-            if !live || self.ages().contains(slot as usize) {
-                return Err(BAD);
-            }
-            self.ages().push_newest(slot as usize);
-        }
-        Ok(())
-    }
-}
-
-/// A bit for each of the first 64 generations that passes `test`.
-#[inline(always)]
-pub(crate) fn word_of<G: Copy>(generations: &[G], test: impl Fn(G) -> bool) -> u64 {
-    // Bytes first and a multiplication after, since shifting each bit into place does not vectorise.
-    let mut flags = [0u8; 64];
-    flags
-        .iter_mut()
-        .zip(generations)
-        .for_each(|(flag, &generation)| *flag = test(generation).into());
-    let gather = |eight: &[u8; 8]| {
-        (u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8
-    };
-    u64::from_le_bytes(core::array::from_fn(|index| gather(&flags.as_chunks().0[index])))
 }

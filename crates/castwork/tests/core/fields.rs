@@ -69,7 +69,10 @@ fn a_list_behaves_like_a_vec_and_zeroes_what_it_vacates() {
             0..4 if vec.len() == 3 => {
                 assert_eq!(list.insert(at, item), Err(ListFull { capacity: 3 }))
             }
-            0..4 => assert_eq!(list.insert(at, item), Ok(vec.insert(at, item))),
+            0..4 => {
+                list.insert(at, item).unwrap();
+                vec.insert(at, item);
+            }
             4 => assert_eq!(list.pop(), vec.pop()),
             5 => assert_eq!(list.remove(at), (at < vec.len()).then(|| vec.remove(at))),
             6 => {
