@@ -1,11 +1,6 @@
-use crate::{BattleState, Battler, BattlerRef, EffectProvider, Rules, Side, limits};
-use arrayvec::ArrayVec;
+use crate::{BattleState, Battler, BattlerRef, EffectProvider, Rules, limits};
 use castwork::Plain;
-use std::{marker::PhantomData, mem::ManuallyDrop};
-
-/// A short list of `Copy` items. A destructor would make a `Battle` borrow its state to the end of
-/// its scope, rather than until its last use.
-pub(crate) type Few<T, const N: usize> = ManuallyDrop<ArrayVec<T, N>>;
+use std::marker::PhantomData;
 
 /// The battle as [`RuleBindings`](crate::RuleBindings) see it. It lends no random numbers.
 pub struct BattleCtx<'a, P: EffectProvider + ?Sized> {
@@ -14,16 +9,15 @@ pub struct BattleCtx<'a, P: EffectProvider + ?Sized> {
     pub(crate) stat: Option<usize>,
     /// A binding may have changed which effects are in play.
     pub(crate) is_touched: bool,
-    /// The volatiles, by name, that a binding asked to end.
-    pub(crate) ending: Few<(Side, u16), { 2 * limits::VOLATILES }>,
+    /// For each side, a bit at the position of each volatile that a binding asked to end.
+    pub(crate) ending: [u8; 2],
     provider: PhantomData<fn(&P)>,
 }
 
 impl<'a, P: EffectProvider + ?Sized> BattleCtx<'a, P> {
     #[inline]
     pub(crate) fn new(rules: &'a Rules, state: &'a mut BattleState) -> Self {
-        let (ending, provider) = (Few::default(), PhantomData);
-        Self { rules, state, stat: None, is_touched: false, ending, provider }
+        Self { rules, state, stat: None, is_touched: false, ending: [0; 2], provider: PhantomData }
     }
 
     /// The rules being played.
@@ -74,10 +68,8 @@ impl<'a, P: EffectProvider + ?Sized> BattleCtx<'a, P> {
     /// Ends a battler's volatile as soon as the binding returns, when its `End` hooks run.
     pub fn end_volatile(&mut self, who: BattlerRef, name: &str) {
         let Some(position) = self.position(who, name) else { return };
-        let volatile = (who.side, self.state.party(who.side).volatiles[position].name);
-        if !self.ending.contains(&volatile) {
-            self.ending.push(volatile);
-        }
+        const { assert!(limits::VOLATILES <= u8::BITS as usize) };
+        self.ending[who.side as usize] |= 1 << position;
         self.is_touched = true;
     }
 

@@ -92,6 +92,9 @@ impl Effect {
 #[derive(Clone, Debug)]
 pub(crate) struct Hook {
     pub cause: Cause,
+    /// The kind and the type of its effect.
+    pub kind: Kind,
+    pub type_index: Option<usize>,
     /// `order`, then `priority` reversed, so that the lower runs first.
     pub rank: u64,
     pub scope: Scope,

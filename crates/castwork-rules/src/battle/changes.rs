@@ -45,8 +45,14 @@ impl<P: EffectProvider + ?Sized, B: RuleBindings<P> + ?Sized> Battle<'_, P, B> {
     fn follow_redirect(&mut self, source: Side) {
         self.ctx.is_touched = false;
         self.review_all();
-        for (side, name) in self.ctx.ending.take() {
-            self.remove_volatile(side, source, name);
+        // Ending one moves the rest, so go by a copy.
+        let volatiles = Side::BOTH.map(|side| self.ctx.state.party(side).volatiles);
+        for (side, ending) in Side::BOTH.into_iter().zip(std::mem::take(&mut self.ctx.ending)) {
+            for (position, volatile) in volatiles[side as usize].iter().enumerate() {
+                if ending >> position & 1 == 1 {
+                    self.remove_volatile(side, source, volatile.name);
+                }
+            }
         }
     }
 

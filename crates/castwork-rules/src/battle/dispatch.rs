@@ -1,27 +1,24 @@
 //! Finds the hooks that hear an event, and runs them in order.
 
 use super::{Battle, Veto};
-use crate::context::Few;
 use crate::rules::Hook;
 use crate::script::Scope;
 use crate::{Effect, EffectId, EffectProvider, Event, Happening, Kind, RuleBindings, Side, limits};
 use arrayvec::ArrayVec;
 use std::cmp::Reverse;
 
-/// An ability, an item, a status and the volatiles.
-const HELD: usize = 3 + limits::VOLATILES;
-
-/// The effects that could hear an event. An event looks at these alone, so its cost does not
-/// depend on the size of the file.
+/// Which events anything in play hooks. An event looks at the effects in play alone, so its cost
+/// does not depend on the size of the file.
 #[derive(Default)]
 pub(super) struct InPlay<'a> {
-    held: [Few<&'a Effect, HELD>; 2],
+    /// Each side's ability, item and status. Volatiles are rarer, and looked up each time.
+    held: [[Option<&'a Effect>; 3]; 2],
     weather: Option<&'a Effect>,
     /// The move being used, and its user.
     used: Option<(&'a Effect, Side)>,
     /// The bit of each event that a side's effects hook.
     held_events: [u64; 2],
-    /// The same for everything above.
+    /// The same for both sides, the weather and the move.
     events: u64,
     /// Goes up whenever an effect may have left play.
     reviews: u32,
@@ -40,12 +37,6 @@ impl<'a> InPlay<'a> {
         let shared = events(self.weather) | events(self.used.map(|(effect, _)| effect));
         self.events = self.held_events[0] | self.held_events[1] | shared;
     }
-
-    fn has(&self, effect: &Effect, holder: Side) -> bool {
-        let held = self.held[holder as usize].iter().copied();
-        let mut all = held.chain(self.weather).chain(self.used.map(|(effect, _)| effect));
-        all.any(|other| std::ptr::eq(other, effect))
-    }
 }
 
 /// An event as one hook sees it.
@@ -56,35 +47,48 @@ pub(super) struct Firing<'a> {
     pub source: Side,
     /// Who has the hook's effect: a move's user, or the target for weather.
     pub holder: Side,
-    pub effect: &'a Effect,
+    pub hook: &'a Hook,
 }
 
-/// One effect's hooks that have yet to run.
-struct Queue<'a> {
-    hooks: &'a [Hook],
-    effect: &'a Effect,
-    holder: Side,
-}
+/// The hooks that hear an event, each with its holder.
+type Listeners<'a> = ArrayVec<(&'a Hook, Side), { limits::LISTENERS }>;
 
 impl<'a, P: EffectProvider + ?Sized, B: RuleBindings<P> + ?Sized> Battle<'a, P, B> {
-    /// Works out again which of a side's effects are in play.
-    pub(super) fn review(&mut self, side: Side) {
-        let (rules, state) = (self.ctx.rules, &*self.ctx.state);
-        let (held, mut events) = (&mut self.in_play.held[side as usize], 0);
-        held.clear();
-        let mut hold = |id: Option<&EffectId>| {
-            if let Some(effect) = id.and_then(|&id| rules.effect(id)) {
-                events |= effect.hooks.events;
-                held.push(effect);
-            }
-        };
-        if !state.party(side).is_down.get() {
-            let battler = state.fighter(side);
-            hold(Some(&battler.ability));
-            hold(Some(&battler.item));
-            hold(battler.status().and_then(|status| rules.status_effects.get(status)));
-            state.volatiles(side).for_each(|(name, _)| hold(rules.volatile_effects.get(name)));
+    /// Visits the effects that a side's active battler has in play.
+    #[inline(always)]
+    fn each_held(&self, side: Side, mut visit: impl FnMut(&'a Effect)) {
+        self.in_play.held[side as usize].iter().flatten().for_each(|effect| visit(effect));
+        let (rules, party) = (self.ctx.rules, self.state().party(side));
+        if !party.volatiles.is_empty() && !party.is_down.get() {
+            let ids = party
+                .volatiles
+                .iter()
+                .filter_map(|it| rules.volatile_effects.get(usize::from(it.name)));
+            ids.filter_map(|&id| rules.effect(id)).for_each(visit);
         }
+    }
+
+    #[cold]
+    fn is_in_play(&self, id: EffectId, holder: Side) -> bool {
+        let effect = self.ctx.rules.effect(id);
+        let is_it = |other: &Effect| effect.is_some_and(|effect| std::ptr::eq(other, effect));
+        let InPlay { weather, used, .. } = self.in_play;
+        let mut found = weather.is_some_and(is_it) || used.is_some_and(|(used, _)| is_it(used));
+        self.each_held(holder, |held| found |= is_it(held));
+        found
+    }
+
+    /// Works out again which of a side's effects are in play.
+    #[inline]
+    pub(super) fn review(&mut self, side: Side) {
+        let (rules, battler) = (self.ctx.rules, self.state().fighter(side));
+        let status = battler.status().and_then(|status| rules.status_effects.get(status));
+        let held = [battler.ability, battler.item, status.copied().unwrap_or_default()];
+        let is_down = self.state().party(side).is_down.get();
+        self.in_play.held[side as usize] = held.map(|id| rules.effect(id).filter(|_| !is_down));
+
+        let mut events = 0;
+        self.each_held(side, |effect| events |= effect.hooks.events);
         self.in_play.held_events[side as usize] = events;
         self.in_play.reviews = self.in_play.reviews.wrapping_add(1);
         self.in_play.sum_events();
@@ -123,9 +127,9 @@ impl<'a, P: EffectProvider + ?Sized, B: RuleBindings<P> + ?Sized> Battle<'a, P, 
     /// Runs one effect's `Start` or `End` hooks, whether or not it is in play.
     pub(super) fn tell(&mut self, id: Option<&EffectId>, event: Event, holder: Side, source: Side) {
         let Some(effect) = id.and_then(|&id| self.ctx.rules.effect(id)) else { return };
-        let (firing, mut relay) = (Firing { event, target: holder, source, holder, effect }, 0);
-        let mut hooks = effect.hooks.on(event).iter();
-        let _ = hooks.try_for_each(|hook| self.run_hook(hook, &firing, &mut relay));
+        let _ = effect.hooks.on(event).iter().try_fold(0, |relay, hook| {
+            self.run_hook(&Firing { event, target: holder, source, holder, hook }, relay)
+        });
     }
 
     fn dispatch(
@@ -135,100 +139,112 @@ impl<'a, P: EffectProvider + ?Sized, B: RuleBindings<P> + ?Sized> Battle<'a, P, 
         source: Side,
         mut relay: i64,
     ) -> Result<i64, Veto> {
-        let mut queues = ArrayVec::<Queue<'a>, { 2 * HELD + 2 }>::new();
-        let (in_play, bit) = (&self.in_play, event.bit());
-        let mut gather = |effect: &'a Effect, holder| {
-            if effect.hooks.events & bit != 0 {
-                queues.push(Queue { hooks: effect.hooks.on(event), effect, holder });
-            }
-        };
-        for side in [target, target.foe()] {
-            if in_play.held_events[side as usize] & bit != 0 {
-                in_play.held[side as usize].iter().for_each(|effect| gather(effect, side));
+        let mut listeners = Listeners::new();
+        if !self.gather(&mut listeners, event, target, source) {
+            return self.overrun().map(|()| relay);
+        }
+        // There are seldom more than two or three, and often in order.
+        for sorted in 1..listeners.len() {
+            let mut at = sorted;
+            while at > 0 && self.runs_before(listeners[at], listeners[at - 1]) {
+                listeners.swap(at, at - 1);
+                at -= 1;
             }
         }
-        in_play.weather.into_iter().for_each(|effect| gather(effect, target));
-        in_play.used.into_iter().for_each(|(effect, user)| gather(effect, user));
 
-        let reviews = in_play.reviews;
-        while !queues.is_empty() {
-            if self.steps_left == 0 {
-                return self.overrun().map(|()| relay);
-            }
-            let mut first = 0;
-            for other in 1..queues.len() {
-                if self.runs_before(&queues[other], &queues[first]) {
-                    first = other;
-                }
-            }
-            let Queue { hooks, effect, holder } = queues[first];
-            let hook = &hooks[0];
-            queues[first].hooks = &hooks[1..];
-            if hooks.len() == 1 {
-                queues.swap_remove(first);
-            }
-
-            let in_scope = match hook.scope {
-                Scope::Target => holder == target,
-                Scope::Source => holder == source,
-                Scope::Any => true,
-            };
+        let reviews = self.in_play.reviews;
+        for &(hook, holder) in listeners.iter() {
             // An earlier hook may have cured the status, say, that this one belongs to.
-            let in_play = self.in_play.reviews == reviews || self.in_play.has(effect, holder);
-            if in_scope && in_play && hook.cause.event == event {
-                self.run_hook(hook, &Firing { event, target, source, holder, effect }, &mut relay)?;
-            } else {
-                // Passing over hooks takes time too.
-                self.steps_left = self.steps_left.saturating_sub(1);
+            if self.in_play.reviews == reviews || self.is_in_play(hook.cause.effect, holder) {
+                relay = self.run_hook(&Firing { event, target, source, holder, hook }, relay)?;
             }
         }
         Ok(relay)
     }
 
+    /// Returns `false` if there are too many hooks, or no steps left to look at them with.
+    #[inline(always)]
+    fn gather(
+        &mut self,
+        listeners: &mut Listeners<'a>,
+        event: Event,
+        target: Side,
+        source: Side,
+    ) -> bool {
+        let (bit, mut looked_at, mut fits) = (event.bit(), 0, true);
+        let mut gather = |effect: &'a Effect, holder| {
+            if effect.hooks.events & bit == 0 {
+                return;
+            }
+            for hook in effect.hooks.on(event) {
+                let in_scope = match hook.scope {
+                    Scope::Target => holder == target,
+                    Scope::Source => holder == source,
+                    Scope::Any => true,
+                };
+                looked_at += 1;
+                if in_scope && (!matches!(event, Event::Custom(_)) || hook.cause.event == event) {
+                    fits &= listeners.try_push((hook, holder)).is_ok();
+                }
+            }
+        };
+        if self.steps_left == 0 {
+            return false;
+        }
+        for side in Side::BOTH {
+            if self.in_play.held_events[side as usize] & bit != 0 {
+                self.each_held(side, |effect| gather(effect, side));
+            }
+        }
+        if let Some(weather) = self.in_play.weather {
+            gather(weather, target);
+        }
+        if let Some((effect, user)) = self.in_play.used {
+            gather(effect, user);
+        }
+        self.steps_left = self.steps_left.saturating_sub(looked_at);
+        fits
+    }
+
     #[inline]
-    fn runs_before(&self, this: &Queue<'_>, that: &Queue<'_>) -> bool {
-        let ranks = (this.hooks[0].rank, that.hooks[0].rank);
-        if ranks.0 == ranks.1 {
-            self.tie_break(this) < self.tie_break(that)
-        } else {
-            ranks.0 < ranks.1
+    fn runs_before(&self, this: (&Hook, Side), that: (&Hook, Side)) -> bool {
+        match this.0.rank == that.0.rank {
+            true => self.tie_break(this) < self.tie_break(that),
+            false => this.0.rank < that.0.rank,
         }
     }
 
     /// The speed here is before `ModifyStat`, whose own hooks need an order too.
-    fn tie_break(&self, queue: &Queue<'_>) -> (Reverse<u32>, u8, u16, u8) {
-        let speed = match queue.effect.kind {
+    #[inline(never)]
+    fn tie_break(&self, (hook, holder): (&Hook, Side)) -> (Reverse<u32>, u8, u16) {
+        let speed = match hook.kind {
             Kind::Weather => 0,
-            _ => self.ctx.state.fighter(queue.holder).staged(self.ctx.rules.roles.speed),
+            _ => self.ctx.state.fighter(holder).staged(self.ctx.rules.roles.speed),
         };
-        let position = queue.hooks[0].cause.effect.number;
-        (Reverse(speed), queue.effect.kind.rank(), position, queue.holder as u8)
+        (Reverse(speed), hook.kind.rank(), hook.cause.effect.number)
     }
 
+    /// Returns the relay.
     #[inline(always)]
-    fn run_hook(
-        &mut self,
-        hook: &'a Hook,
-        firing: &Firing<'a>,
-        relay: &mut i64,
-    ) -> Result<(), Veto> {
+    fn run_hook(&mut self, firing: &Firing<'a>, from: i64) -> Result<i64, Veto> {
+        let hook = firing.hook;
         if hook.steps > self.steps_left || self.depth >= limits::DEPTH {
             self.steps_left = self.steps_left.saturating_sub(hook.steps);
-            return self.overrun();
+            return self.overrun().map(|()| from);
         }
         self.steps_left -= hook.steps;
         if hook.chance.is_some_and(|chance| !self.roll(chance.num, chance.den)) {
-            return Ok(());
+            return Ok(from);
         }
-        let (outer, from) = (self.cause.replace(&hook.cause), *relay);
+        let (outer, mut to) = (self.cause.replace(&hook.cause), from);
         self.depth += 1;
-        let result = self.run_ops(&hook.ops, firing, relay);
+        let result = self.run_ops(&hook.ops, firing, &mut to);
         self.depth -= 1;
-        if self.log.is_some() && *relay != from {
-            self.note(|_| Happening::Relay { from, to: *relay });
+        if self.log.is_some() && to != from {
+            self.note(|_| Happening::Relay { from, to });
         }
         self.cause = outer;
-        result
+        result.map(|()| to)
     }
 
     /// A hook cannot run. It might have vetoed what another is trying, so that does not go ahead.

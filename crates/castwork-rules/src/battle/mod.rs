@@ -120,7 +120,7 @@ impl<'a, P: EffectProvider + ?Sized, B: RuleBindings<P> + ?Sized> Battle<'a, P, 
             formula: None,
             log: None,
             in_play: InPlay::default(),
-            flight: Flight::default(),
+            flight: Flight::new(None),
             cause: None,
             status: None,
             depth: 0,
@@ -219,7 +219,7 @@ impl<'a, P: EffectProvider + ?Sized, B: RuleBindings<P> + ?Sized> Battle<'a, P, 
     /// No call may depend on an earlier one's, or a resumed battle would play differently.
     #[inline]
     fn begin(&mut self) {
-        self.flight = Flight::default();
+        self.flight = Flight::new(None);
         (self.steps_left, self.has_overrun) = (limits::TURN_STEPS, false);
     }
 

@@ -1,10 +1,11 @@
 //! One move, from its cost to its last event.
 
 use super::{Battle, Hit, Veto, ops::scale, to_hp, to_u32};
+use crate::rules::Hook;
 use crate::{Effect, EffectId, EffectProvider, Event, Happening, Kind, RuleBindings, Side};
 
 /// What is known of the move being used. It lasts until its user's residual hooks have run.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub(super) struct Flight {
     /// After `ModifyType`.
     pub type_index: Option<usize>,
@@ -16,12 +17,28 @@ pub(super) struct Flight {
     pub is_fixed: bool,
     /// The move's own ops applied the chart or set the damage, so the driver applies no chart.
     pub is_chart_settled: bool,
-    /// The ratio that the chart gave, once it has been applied.
-    chart: Option<(u32, u32)>,
+    /// The ratio that the chart gave.
+    chart: (u32, u32),
     /// The formula's damage is being modified, which the chart may not round down to nothing.
     is_from_formula: bool,
 }
 
+impl Flight {
+    #[inline]
+    pub fn new(type_index: Option<usize>) -> Self {
+        Self {
+            type_index,
+            damage: 0,
+            landed: 0,
+            is_fixed: false,
+            is_chart_settled: false,
+            chart: (1, 1),
+            is_from_formula: false,
+        }
+    }
+}
+
+const STAT_EVENTS: [Event; 2] = [Event::ModifyStat, Event::WeatherModifyStat];
 const DAMAGE_EVENTS: u64 =
     Event::ModifyDamage.bit() | Event::Effectiveness.bit() | Event::Damage.bit();
 
@@ -30,7 +47,7 @@ impl<'a, P: EffectProvider + ?Sized, B: RuleBindings<P> + ?Sized> Battle<'a, P, 
         let Some(effect) = self.ctx.rules.effect(id) else { return };
         self.note(|state| Happening::Used { who: state.active(user), effect: id });
         self.in_play.set_move(Some((effect, user)));
-        self.flight = Flight { type_index: effect.type_index, ..Flight::default() };
+        self.flight = Flight::new(effect.type_index);
         // The log already says what stopped it.
         let _ = self.run_move(user, effect);
         // The move hears the faints that it caused.
@@ -41,7 +58,9 @@ impl<'a, P: EffectProvider + ?Sized, B: RuleBindings<P> + ?Sized> Battle<'a, P, 
     #[inline]
     fn run_move(&mut self, user: Side, effect: &'a Effect) -> Result<(), Veto> {
         let foe = user.foe();
-        self.pay(user, &effect.cost)?;
+        if !effect.cost.is_empty() {
+            self.pay(user, &effect.cost)?;
+        }
         let power = to_u32(self.emit(Event::ModifyMove, foe, user, effect.power.into())?);
         if self.is_hooked(Event::ModifyType) {
             let relay = effect.type_index.map_or(-1, |index| index as i64);
@@ -89,7 +108,7 @@ impl<'a, P: EffectProvider + ?Sized, B: RuleBindings<P> + ?Sized> Battle<'a, P, 
         }
         damage = self.emit(Event::Effectiveness, foe, user, damage)?;
         self.flight.is_from_formula = false;
-        if damage == 0 && (modified > 0 || self.flight.chart.is_some_and(|(num, _)| num == 0)) {
+        if damage == 0 && (modified > 0 || self.flight.chart.0 == 0) {
             self.note(|state| Happening::Immune { who: state.active(foe) });
             return Ok(false);
         }
@@ -108,7 +127,8 @@ impl<'a, P: EffectProvider + ?Sized, B: RuleBindings<P> + ?Sized> Battle<'a, P, 
         if is_critical {
             self.note(|_| Happening::Critical { who });
         }
-        if let Some((num, den)) = self.flight.chart.filter(|(num, den)| num != den) {
+        let (num, den) = self.flight.chart;
+        if num != den {
             self.note(|_| Happening::Effective { who, num, den });
         }
     }
@@ -133,25 +153,26 @@ impl<'a, P: EffectProvider + ?Sized, B: RuleBindings<P> + ?Sized> Battle<'a, P, 
     }
 
     /// A stat after its stage and its two events. A veto leaves it as that event found it.
-    #[inline]
+    #[inline(always)]
     pub(super) fn modified(&mut self, side: Side, stat: Option<usize>) -> u32 {
-        let mut value = self.ctx.state.fighter(side).staged(stat);
-        let is_hooked =
-            self.is_hooked(Event::ModifyStat) || self.is_hooked(Event::WeatherModifyStat);
-        if is_hooked && stat.is_some() {
-            let outer = std::mem::replace(&mut self.ctx.stat, stat);
-            for event in [Event::ModifyStat, Event::WeatherModifyStat] {
-                value = self.emit(event, side, side.foe(), value.into()).map_or(value, to_u32);
-            }
-            self.ctx.stat = outer;
+        let value = self.ctx.state.fighter(side).staged(stat);
+        let is_hooked = STAT_EVENTS.iter().any(|&event| self.is_hooked(event));
+        if is_hooked && stat.is_some() { self.run_stat_events(side, stat, value) } else { value }
+    }
+
+    fn run_stat_events(&mut self, side: Side, stat: Option<usize>, mut value: u32) -> u32 {
+        let outer = std::mem::replace(&mut self.ctx.stat, stat);
+        for event in STAT_EVENTS {
+            value = self.emit(event, side, side.foe(), value.into()).map_or(value, to_u32);
         }
+        self.ctx.stat = outer;
         value
     }
 
-    /// A record's type. That of the move being used is what `ModifyType` made it.
+    /// The type of a hook's record. That of the move being used is what `ModifyType` made it.
     #[inline]
-    pub(super) fn type_of(&self, effect: &Effect) -> Option<usize> {
-        if effect.kind == Kind::Move { self.flight.type_index } else { effect.type_index }
+    pub(super) fn type_of(&self, hook: &Hook) -> Option<usize> {
+        if hook.kind == Kind::Move { self.flight.type_index } else { hook.type_index }
     }
 
     #[inline]
@@ -159,7 +180,7 @@ impl<'a, P: EffectProvider + ?Sized, B: RuleBindings<P> + ?Sized> Battle<'a, P, 
         let Some(attacking) = attacking else { return relay };
         let defender = self.ctx.state.active(side);
         let (num, den) = self.bindings.type_chart_mult(&self.ctx, attacking, defender);
-        self.flight.chart = Some((num, den));
+        self.flight.chart = (num, den);
         let scaled = if num == den { relay } else { scale(relay, num, den.max(1)) };
         let keeps_one = self.flight.is_from_formula && num > 0 && relay > 0;
         if keeps_one { scaled.max(1) } else { scaled }

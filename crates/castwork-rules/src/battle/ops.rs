@@ -57,8 +57,8 @@ impl<P: EffectProvider + ?Sized, B: RuleBindings<P> + ?Sized> Battle<'_, P, B> {
                 Op::AddRelay(value) => relay.saturating_add(value),
                 Op::ClampRelay { lo, hi } => (*relay).max(lo).min(hi),
                 Op::ApplyTypeChart => {
-                    self.flight.is_chart_settled |= firing.effect.kind == Kind::Move;
-                    self.apply_chart(self.type_of(firing.effect), firing.target, *relay)
+                    self.flight.is_chart_settled |= firing.hook.kind == Kind::Move;
+                    self.apply_chart(self.type_of(firing.hook), firing.target, *relay)
                 }
                 Op::DamageFraction { num, den, of, target, ref unless } => {
                     if !self.is_skipped(unless, firing, *relay) {

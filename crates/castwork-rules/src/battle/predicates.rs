@@ -27,7 +27,7 @@ impl<P: EffectProvider + ?Sized, B: RuleBindings<P> + ?Sized> Battle<'_, P, B> {
             Predicate::MoveHasType(name) => self.flight.type_index == Some(name.index()),
             Predicate::RelayIntLt(bound) => relay < *bound,
             Predicate::MoveTypeIsDefenderType => self
-                .type_of(firing.effect)
+                .type_of(firing.hook)
                 .is_some_and(|index| bindings.move_type_is_defender_type(ctx, index, defender())),
             Predicate::LevelGE => {
                 bindings.battler_level(source()) >= bindings.battler_level(target())

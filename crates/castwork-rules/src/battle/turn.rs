@@ -187,7 +187,7 @@ impl<P: EffectProvider + ?Sized, B: RuleBindings<P> + ?Sized> Battle<'_, P, B> {
         if self.is_hooked(Event::Residual) && self.can_act(side) {
             self.announce(Event::Residual, side, side, 0);
         }
-        self.flight = Flight::default();
+        self.flight = Flight::new(None);
     }
 
     fn switch(&mut self, side: Side, slot: u8) {

@@ -4,15 +4,11 @@ use super::conditions::Condition::{Status, Volatile};
 use super::{Loader, Name, NameList, Names, Place, Placed, records};
 use crate::rules::Hook;
 use crate::script::{Amount, DamageValue, HitCount, Op, Predicate, Rider, Scope};
-use crate::{Cause, EffectId, Event, Kind, limits};
+use crate::{Cause, Effect, EffectId, Event, Kind, limits};
 
 impl Loader<'_> {
-    pub(super) fn hook(
-        &mut self,
-        effect: EffectId,
-        kind: Kind,
-        record: records::Hook,
-    ) -> Option<Hook> {
+    pub(super) fn hook(&mut self, index: usize, record: records::Hook) -> Option<Hook> {
+        let Effect { kind, type_index, .. } = self.rules.effects[index];
         let records::Hook { on, order, priority, chance, scope, mut ops } = record;
         let line = self.report.visit(on.place) as u32;
         let event = self.event(&on, kind);
@@ -27,7 +23,9 @@ impl Loader<'_> {
 
         let event = event?;
         Some(Hook {
-            cause: Cause { effect, event, line },
+            cause: Cause { effect: EffectId::at(index), event, line },
+            kind,
+            type_index,
             rank: u64::from(order) << 32 | u64::from(i32::MAX.abs_diff(priority)),
             scope: if is_held { scope.unwrap_or(event.default_scope()) } else { Scope::Any },
             chance,

@@ -162,8 +162,7 @@ impl Loader<'_> {
 
     fn add_hooks(&mut self, index: usize, id: &Name, records: Vec<records::Hook>) {
         self.report.within = Some(id.text.clone());
-        let kind = self.rules.effects[index].kind;
-        let compile = |record| self.hook(EffectId::at(index), kind, record);
+        let compile = |record| self.hook(index, record);
         let hooks: Vec<_> = records.into_iter().filter_map(compile).collect();
 
         let (steps, most) =
