@@ -28,7 +28,7 @@ pub const TEAM: usize = 6;
 pub const MOVES: usize = 8;
 /// Volatiles on one battler at a time. One more is not inflicted.
 pub const VOLATILES: usize = 8;
-/// Hooks that hear one event. With more, none of them runs.
+/// Hooks that hear one event. With more, the turn finishes without hooks.
 pub const LISTENERS: usize = 128;
 /// Events fired from inside one another. An op that would go deeper is skipped.
 pub const DEPTH: u8 = 8;

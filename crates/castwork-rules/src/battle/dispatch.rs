@@ -57,14 +57,15 @@ impl<'a, P: EffectProvider + ?Sized, B: RuleBindings<P> + ?Sized> Battle<'a, P, 
     /// Visits the effects that a side's active battler has in play.
     #[inline(always)]
     fn each_held(&self, side: Side, mut visit: impl FnMut(&'a Effect)) {
-        self.in_play.held[side as usize].iter().flatten().for_each(|effect| visit(effect));
+        for effect in self.in_play.held[side as usize].iter().flatten() {
+            visit(effect);
+        }
         let (rules, party) = (self.ctx.rules, self.state().party(side));
-        if !party.volatiles.is_empty() && !party.is_down.get() {
-            let ids = party
-                .volatiles
-                .iter()
-                .filter_map(|it| rules.volatile_effects.get(usize::from(it.name)));
-            ids.filter_map(|&id| rules.effect(id)).for_each(visit);
+        for volatile in party.volatiles.iter().filter(|_| !party.is_down.get()) {
+            let id = rules.volatile_effects.get(usize::from(volatile.name));
+            if let Some(effect) = id.and_then(|&id| rules.effect(id)) {
+                visit(effect);
+            }
         }
     }
 
@@ -140,16 +141,33 @@ impl<'a, P: EffectProvider + ?Sized, B: RuleBindings<P> + ?Sized> Battle<'a, P, 
         mut relay: i64,
     ) -> Result<i64, Veto> {
         let mut listeners = Listeners::new();
-        if !self.gather(&mut listeners, event, target, source) {
-            return self.overrun().map(|()| relay);
-        }
-        // There are seldom more than two or three, and often in order.
-        for sorted in 1..listeners.len() {
-            let mut at = sorted;
-            while at > 0 && self.runs_before(listeners[at], listeners[at - 1]) {
-                listeners.swap(at, at - 1);
-                at -= 1;
+        let (mut steps, bit) = (Some(self.steps_left), event.bit());
+        for side in Side::BOTH {
+            if self.in_play.held_events[side as usize] & bit != 0 {
+                self.each_held(
+                    side,
+                    #[inline(always)]
+                    |effect| {
+                        self.gather(
+                            &mut listeners,
+                            &mut steps,
+                            effect,
+                            (event, target, source),
+                            side,
+                        );
+                    },
+                );
             }
+        }
+        if let Some(weather) = self.in_play.weather {
+            self.gather(&mut listeners, &mut steps, weather, (event, target, source), target);
+        }
+        if let Some((effect, user)) = self.in_play.used {
+            self.gather(&mut listeners, &mut steps, effect, (event, target, source), user);
+        }
+        self.steps_left = steps.unwrap_or(0);
+        if steps.is_none() {
+            return self.overrun().map(|()| relay);
         }
 
         let reviews = self.in_play.reviews;
@@ -162,48 +180,39 @@ impl<'a, P: EffectProvider + ?Sized, B: RuleBindings<P> + ?Sized> Battle<'a, P, 
         Ok(relay)
     }
 
-    /// Returns `false` if there are too many hooks, or no steps left to look at them with.
+    /// Adds an effect's hooks that hear an event, each at its place in the order. Looking at one
+    /// takes a step, and `steps` becomes `None` if they or the room run out.
     #[inline(always)]
     fn gather(
-        &mut self,
+        &self,
         listeners: &mut Listeners<'a>,
-        event: Event,
-        target: Side,
-        source: Side,
-    ) -> bool {
-        let (bit, mut looked_at, mut fits) = (event.bit(), 0, true);
-        let mut gather = |effect: &'a Effect, holder| {
-            if effect.hooks.events & bit == 0 {
+        steps: &mut Option<u32>,
+        effect: &'a Effect,
+        (event, target, source): (Event, Side, Side),
+        holder: Side,
+    ) {
+        if effect.hooks.events & event.bit() == 0 {
+            return;
+        }
+        for hook in effect.hooks.on(event) {
+            *steps = steps.and_then(|steps| steps.checked_sub(1)).filter(|_| !listeners.is_full());
+            if steps.is_none() {
                 return;
             }
-            for hook in effect.hooks.on(event) {
-                let in_scope = match hook.scope {
-                    Scope::Target => holder == target,
-                    Scope::Source => holder == source,
-                    Scope::Any => true,
-                };
-                looked_at += 1;
-                if in_scope && (!matches!(event, Event::Custom(_)) || hook.cause.event == event) {
-                    fits &= listeners.try_push((hook, holder)).is_ok();
+            let in_scope = match hook.scope {
+                Scope::Target => holder == target,
+                Scope::Source => holder == source,
+                Scope::Any => true,
+            };
+            if in_scope && (!matches!(event, Event::Custom(_)) || hook.cause.event == event) {
+                let mut at = listeners.len();
+                listeners.push((hook, holder));
+                while at > 0 && self.runs_before((hook, holder), listeners[at - 1]) {
+                    (listeners[at], listeners[at - 1]) = (listeners[at - 1], (hook, holder));
+                    at -= 1;
                 }
             }
-        };
-        if self.steps_left == 0 {
-            return false;
         }
-        for side in Side::BOTH {
-            if self.in_play.held_events[side as usize] & bit != 0 {
-                self.each_held(side, |effect| gather(effect, side));
-            }
-        }
-        if let Some(weather) = self.in_play.weather {
-            gather(weather, target);
-        }
-        if let Some((effect, user)) = self.in_play.used {
-            gather(effect, user);
-        }
-        self.steps_left = self.steps_left.saturating_sub(looked_at);
-        fits
     }
 
     #[inline]

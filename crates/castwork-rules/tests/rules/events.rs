@@ -175,3 +175,14 @@ fn the_trace_says_which_hook_changed_what() {
     ];
     assert_eq!(table.story(), story);
 }
+
+#[test]
+fn an_event_with_too_many_hooks_runs_none() {
+    for (hooks, relay, overruns) in [(limits::LISTENERS, 128, 0), (limits::LISTENERS + 1, 0, 1)] {
+        let hooks = r#"(on: "Custom(0)", do: [AddRelay(1)]),"#.repeat(hooks);
+        let effects = format!(r#"(id: "a", kind: Ability, hooks: [{hooks}])"#);
+        let mut table = Table::new(&effects, r#"ability: "a""#, "");
+        assert_eq!(table.fire(Event::Custom(0), 0), Ok(relay));
+        assert_eq!(table.count(|it| it == Happening::Overrun), overruns);
+    }
+}
