@@ -1,6 +1,6 @@
 //! A log's entries in English.
 
-use crate::{BattlerRef, EffectId, Entry, Event, Happening, Outcome, Rules, Side};
+use crate::{BattlerRef, EffectId, Entry, Event, Happening, Kind, Outcome, Rules, Side};
 
 impl Entry {
     /// One line of English, for tools and first drafts. `name` gives each battler's name.
@@ -9,6 +9,8 @@ impl Entry {
         let at =
             |names: &[String], index: usize| names.get(index).map_or("?".into(), String::clone);
         let cause = self.cause.map(|cause| effect(cause.effect));
+        let record = self.cause.and_then(|cause| rules.effect(cause.effect));
+        let is_of_move = record.is_some_and(|record| record.kind == Kind::Move);
 
         let sentence = match self.what {
             Happening::Turn(number) => return format!("Turn {number}"),
@@ -62,6 +64,9 @@ impl Entry {
             }
             Happening::WeatherSet(id) => format!("The weather turns to {}", effect(id)),
             Happening::WeatherEnded(id) => format!("The {} clears", effect(id)),
+            Happening::Vetoed { who, .. } if is_of_move => {
+                return format!("{}'s {} fails.", name(who), cause.unwrap_or("?"));
+            }
             Happening::Vetoed { who, .. } => {
                 let stopped = self.cause.map_or("it", |cause| stopped_by_veto(cause.event));
                 return format!("{}'s {} stops {stopped}.", name(who), cause.unwrap_or("?"));

@@ -6,6 +6,7 @@ mod bindings;
 
 use bindings::{Duel, VOCABULARY};
 use castwork_rules::{Battle, Log, Rules, Teams};
+use std::io::{self, Write};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let seed = std::env::args().nth(1).map_or(Ok(0), |seed| seed.parse())?;
@@ -15,7 +16,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let (mut state, mut log) = (teams.battle(seed), Log::new());
     Battle::new(&rules, &Duel, &mut state)?.with_log(&mut log).finish();
     for entry in &log.entries {
-        println!("{}", entry.narrate(&rules, |who| teams.name(who)));
+        writeln!(io::stdout(), "{}", entry.narrate(&rules, |who| teams.name(who)))?;
     }
     Ok(())
 }
