@@ -69,11 +69,46 @@ impl Session for Local {
 
     fn load(&mut self, path: &Path) -> Result<()> {
         ensure!(self.recorder.is_none(), "a recording cannot follow a load");
-        Ok(self.runner.read_file::<Cast>(path)?)
+        self.runner.read_file::<Cast>(path)?;
+        // The runner cannot go back past a load, so the cast should not count those ticks either.
+        Ok(self.runner.keep_cast_history(HISTORY)?)
     }
 
     fn finish(self: Box<Self>) -> Result<()> {
         self.recorder.map(Recorder::finish).transpose()?;
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use castwork_demo::Scene;
+
+    /// Plays that many ticks, and gives the tick and checksum that they reach.
+    fn play(local: &mut Local, ticks: u64) -> (u64, u64) {
+        (0..ticks).for_each(|_| _ = local.advance(&mut bot).unwrap());
+        (local.runner.tick(), local.runner.checksum())
+    }
+
+    #[test]
+    fn a_rewind_goes_back_exactly_and_stops_at_the_start_or_the_last_load() {
+        let runner = Runner::new(Game::new(Scene::Waves, 1), 1);
+        let local = &mut Local::open(runner, None, true).unwrap();
+        let (start, middle, _) = (play(local, 0), play(local, 200), play(local, 50));
+        local.rewind(50).unwrap();
+        assert_eq!(play(local, 0), middle);
+
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("middle");
+        local.runner.write_file::<Cast>(&path).unwrap();
+        local.rewind(1000).unwrap();
+        assert_eq!(play(local, 0), start);
+
+        play(local, 30);
+        local.load(&path).unwrap();
+        play(local, 10);
+        local.rewind(1000).unwrap();
+        assert_eq!(play(local, 0), middle);
     }
 }
