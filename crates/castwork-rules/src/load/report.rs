@@ -67,6 +67,13 @@ impl<'t> Report<'t> {
                 self.unknown("word", &found, place, expected.iter().copied());
             }
             Error::ExceededRecursionLimit => self.too_deep(place),
+            // A `//` comment then runs to the end of the file.
+            _ if self.line_starts.len() == 1 && self.text.contains('\r') => {
+                self.error(place, "the lines end in a lone CR: save the file with LF or CRLF");
+            }
+            _ if self.text[self.line_starts[0]..].trim().is_empty() => {
+                self.error(place, "the file is empty");
+            }
             other => self.error(place, other.to_string()),
         }
     }

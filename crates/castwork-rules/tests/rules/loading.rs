@@ -149,6 +149,12 @@ fn a_file_saved_on_windows_plays_and_fails_the_same() {
 }
 
 #[test]
+fn a_file_that_reads_as_nothing_says_why() {
+    check("\u{feff}\r\n", "the file is empty");
+    check(&HARBOUR.replace('\n', "\r"), "lone CR");
+}
+
+#[test]
 fn size_and_nesting_have_limits() {
     let nested = |open: &str, close: &str, inner: &str, depth: usize| {
         format!("{}{inner}{}", open.repeat(depth - 1), close.repeat(depth - 1))
