@@ -1,7 +1,8 @@
 //! `castwork diff`
 
 use crate::output::{Outcome, Output};
-use castwork_save::{SaveFile, read_bytes};
+use crate::replay::read_save;
+use castwork_save::SaveFile;
 use std::{path::PathBuf, process::ExitCode};
 
 /// Compare two saves, field by field
@@ -16,7 +17,7 @@ pub struct Args {
 }
 
 pub fn run(Args { a, b }: Args, out: &mut Output) -> Outcome {
-    let (before, after) = (read_bytes(&a)?, read_bytes(&b)?);
+    let (before, after) = (read_save(&a)?, read_save(&b)?);
     let before = SaveFile::parse(&before).map_err(|error| error.in_file(a))?;
     let after = SaveFile::parse(&after).map_err(|error| error.in_file(b))?;
 

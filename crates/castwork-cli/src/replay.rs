@@ -1,7 +1,7 @@
-//! `castwork inspect` of a replay.
+//! `castwork inspect` of a replay, and what the other commands say of one.
 
 use crate::output::{Failure, Outcome, Output};
-use castwork_save::SaveFile;
+use castwork_save::{ErrorKind, SaveFile, read_bytes};
 use castwork_sim::{Replay, ReplayError};
 use serde::Serialize;
 use std::{path::Path, process::ExitCode};
@@ -35,6 +35,23 @@ pub fn read(file: &Path) -> Result<Replay, Failure> {
     Replay::read_file(file).map_err(|error| match error {
         ReplayError::NotAReplay => Failure::in_file(file, "it is not a castwork save or replay"),
         error => Failure::in_file(file, error),
+    })
+}
+
+/// Whether the file starts as a replay does, sound or not.
+pub fn is_one(file: &Path) -> bool {
+    // A pipe would lose what is read from it, or never end.
+    file.is_file()
+        && !matches!(Replay::read_file(file), Err(ReplayError::NotAReplay | ReplayError::Io(_)))
+}
+
+/// Reads a file for a command that takes only saves.
+pub fn read_save(file: &Path) -> Result<Vec<u8>, Failure> {
+    read_bytes(file).map_err(|error| match error.kind() {
+        ErrorKind::NotASave if is_one(file) => {
+            Failure::in_file(file, "this is a replay, which only `castwork inspect` reads")
+        }
+        _ => error.into(),
     })
 }
 

@@ -3,6 +3,7 @@
 mod page;
 
 use crate::output::{Failure, Outcome, Output};
+use crate::replay;
 use castwork::ByteSize;
 use castwork_save::{SaveFile, read_bytes};
 use std::{fs, path::PathBuf, process::ExitCode};
@@ -26,12 +27,15 @@ pub struct Args {
 }
 
 pub fn run(Args { file, json, html, max }: Args, out: &mut Output) -> Outcome {
-    let bytes = read_bytes(&file)?;
+    let bytes = replay::read_save(&file)?;
     let budget = SaveFile::parse(&bytes).map_err(|error| error.in_file(&file))?.image.budget();
 
     if let Some(html) = html {
         if html.is_file() && read_bytes(&html).is_ok() {
             return Err(Failure::in_file(&html, "this is a save: give --html another path"));
+        }
+        if replay::is_one(&html) {
+            return Err(Failure::in_file(&html, "this is a replay: give --html another path"));
         }
         let title = file.file_name().unwrap_or_default().to_string_lossy();
         let page = page::Page { title: &title, budget: &budget, max }.to_string();

@@ -77,3 +77,14 @@ fn a_game_that_is_not_a_cast_has_no_kinds() {
     assert!(folder.stdout("inspect a").contains("start state: not a cast"));
     assert_eq!(folder.run("inspect a --kind Moth").0, 2);
 }
+
+#[test]
+fn the_commands_for_saves_name_a_replay_and_leave_it_whole() {
+    let save = Runner::new(Cast::new(), 9).snapshot().unwrap();
+    let folder = Folder::with(&[("a", &moths("moths")), ("save", &save)]);
+    for command in ["budget a", "diff save a", "budget save --html a"] {
+        let (status, _, stderr) = folder.run(command);
+        assert!(status == 2 && stderr.starts_with("castwork: a: this is a replay"), "{stderr}");
+    }
+    assert!(folder.stdout("inspect a").contains("ticks: 0 to 100\n"));
+}
