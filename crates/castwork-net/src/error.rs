@@ -7,7 +7,7 @@ use std::ops::RangeInclusive;
 
 /// Why a match could not start or go on. Once `advance` has returned one, it always will, and the
 /// match can be dropped.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum MatchError {
     /// A setting, the number of players or the local player's number is not allowed.
@@ -71,6 +71,13 @@ impl fmt::Display for MatchError {
             Self::History(error) => write!(f, "the match cannot keep its checkpoints: {error}"),
             Self::Protocol(reason) => write!(f, "the match's protocol failed: {reason}"),
         }
+    }
+}
+
+/// The message, so that an `unwrap`, or a `?` in `main`, says what to do.
+impl fmt::Debug for MatchError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
     }
 }
 

@@ -1,6 +1,6 @@
 //! What a match tells the game each tick.
 
-use castwork_sim::{Effect, Players};
+use castwork_sim::{Decode, Effect, Players};
 use std::time::Duration;
 
 /// What one call of [`Match::advance`](crate::Match::advance) did.
@@ -14,6 +14,16 @@ pub struct Progress {
     pub replayed: u32,
     /// What happened, in order. Each is reported once.
     pub events: Vec<Event>,
+}
+
+impl Progress {
+    /// The effects of one type among the events, for a game that need not take any back.
+    pub fn effects<E: Decode + 'static>(&self) -> impl Iterator<Item = E> {
+        self.events.iter().filter_map(|event| match event {
+            Event::Effect { effect, .. } => effect.get(),
+            _ => None,
+        })
+    }
 }
 
 /// Where a match stands.

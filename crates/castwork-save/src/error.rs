@@ -3,8 +3,9 @@ use castwork::ArenaError;
 use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
+const DOES_NOT_FIT: &str = "the save does not fit this game";
+
 /// Why a save could not be written or loaded. It displays as one line, with the path if it has one.
-#[derive(Debug)]
 pub struct Error {
     path: Option<PathBuf>,
     kind: ErrorKind,
@@ -44,6 +45,10 @@ impl Error {
         Self { path: Some(path.as_ref().into()), ..self }
     }
 
+    fn write_path(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.path.iter().try_for_each(|path| write!(f, "{}: ", path.display()))
+    }
+
     #[cold]
     pub(crate) fn damaged(problem: impl fmt::Display) -> Self {
         ErrorKind::Damaged(problem.to_string()).into()
@@ -77,9 +82,7 @@ impl From<io::Error> for Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let Some(path) = &self.path {
-            write!(f, "{}: ", path.display())?;
-        }
+        self.write_path(f)?;
         self.kind.fmt(f)
     }
 }
@@ -96,10 +99,21 @@ impl fmt::Display for ErrorKind {
             ),
             Self::Damaged(problem) => write!(f, "the save is damaged: {problem}"),
             Self::Incompatible(problems) => {
-                write!(f, "the save does not fit this game: {}", problems.join("; "))
+                write!(f, "{DOES_NOT_FIT}: {}", problems.join("; "))
             }
             Self::BadMigration(problem) => write!(f, "the migration is wrong: {problem}"),
         }
+    }
+}
+
+/// The message with a line for each thing to declare, as an `unwrap` or a `?` in `main` shows it.
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let ErrorKind::Incompatible(problems) = &self.kind else {
+            return fmt::Display::fmt(self, f);
+        };
+        self.write_path(f)?;
+        write!(f, "{DOES_NOT_FIT}:\n  {}", problems.join("\n  "))
     }
 }
 

@@ -48,6 +48,7 @@ mod sim;
 mod sync_test;
 
 pub use castwork::{Decode, DecodeError, Encode};
+pub use castwork_save::Migration;
 pub use clock::Clock;
 pub use effects::{Effect, Effects, MAX_EFFECT_BYTES};
 pub use hasher::Hasher;

@@ -62,6 +62,12 @@ pub trait Sim {
         None
     }
 
+    /// What a save from an earlier version of the game needs declared. A
+    /// [`Runner`](crate::Runner) loads every save through it.
+    fn migration(&self) -> Migration {
+        Migration::new()
+    }
+
     /// Written by `cast_state!`.
     #[doc(hidden)]
     fn dyn_cast(&self) -> Option<&dyn DynCast> {
@@ -80,7 +86,8 @@ pub trait Sim {
 /// It writes [`Sim::hash`], and gives a [`Runner`](crate::Runner) checkpoints that cost what
 /// changed, saves, and diffs that name the field. Write `cast_state!();` when `Self` is the `Cast`,
 /// or name the field that holds it. The other fields are neither hashed, rewound nor saved, so
-/// they may hold only constants, scratch space and [`Effects`].
+/// they may hold only constants, scratch space and [`Effects`]. Name that queue's field second,
+/// as in `cast_state!(cast, effects);`, to write [`Sim::effects`] too.
 ///
 /// ```
 /// use castwork_sim::*;
@@ -102,6 +109,13 @@ pub trait Sim {
 /// ```
 #[macro_export]
 macro_rules! cast_state {
+    ($($field:tt).+, $($effects:tt).+) => {
+        $crate::cast_state!($($field).+);
+
+        fn effects(&mut self) -> ::core::option::Option<&mut $crate::Effects> {
+            ::core::option::Option::Some(&mut self$(.$effects)+)
+        }
+    };
     ($($field:tt).*) => {
         fn hash(&self, h: &mut $crate::Hasher) {
             h.u64((*self)$(.$field)*.checksum());

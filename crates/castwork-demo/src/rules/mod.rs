@@ -46,7 +46,7 @@ impl Game {
 
 impl Sim for Game {
     type Input = Input;
-    cast_state!(cast);
+    cast_state!(cast, effects);
 
     fn step(&mut self, inputs: &[Input], rng: &mut Rng) {
         let (view, effects) = (&mut self.cast.view(), &mut self.effects);
@@ -79,10 +79,6 @@ impl Sim for Game {
             seat.set(false);
         }
         view.ships.retain(|_, ship| usize::from(ship.player) != player);
-    }
-
-    fn effects(&mut self) -> Option<&mut Effects> {
-        Some(&mut self.effects)
     }
 }
 

@@ -66,6 +66,22 @@ fn effects_stand_once_however_often_their_tick_is_played() {
 }
 
 #[test]
+fn progress_gives_the_raised_effects_of_one_type() {
+    let mut table = Table::new(Link::new(1, latency(5)), Mode::Rollback, 2, Settings::default());
+    let (mut beeps, mut events) = (0, Vec::new());
+    for tick in 0..100 {
+        table.peers[1].advance();
+        let progress = table.peers[0].game.advance(|_| script(0, tick)).unwrap();
+        beeps += progress.effects::<Beep>().count();
+        events.extend(progress.events);
+        table.link.advance(TICK);
+    }
+    let (standing, cancelled) = (standing_beeps(&events).len(), cancelled(&events).count());
+    assert!(standing > 0 && cancelled > 0);
+    assert_eq!(beeps, standing + cancelled);
+}
+
+#[test]
 fn a_right_guess_plays_nothing_again() {
     let mut table = Table::new(Link::new(1, latency(5)), Mode::Rollback, 2, Settings::default());
     for _ in 0..200 {

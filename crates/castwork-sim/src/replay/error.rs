@@ -2,13 +2,12 @@ use super::format::MAX_GAME_BYTES;
 use super::{MAX_REPLAY_BYTES, REPLAY_FORMAT_VERSION};
 use crate::{DecodeError, MAX_PLAYERS, RUNNER_CHECKSUM_VERSION};
 use castwork::ByteSize;
-use std::{fmt, io};
+use std::{fmt, io, path::Path};
 
 /// Why a replay could not be recorded, read or played.
-#[derive(Debug)]
 #[non_exhaustive]
 pub enum ReplayError {
-    /// Reading or writing failed.
+    /// Reading or writing failed. A file that would not open is named in the message.
     Io(io::Error),
     /// The bytes do not begin as a replay does.
     NotAReplay,
@@ -69,6 +68,12 @@ pub enum ReplayError {
     Unrecorded(u64),
     /// An earlier error ended the recording. What was written before it still plays.
     Stopped,
+}
+
+impl ReplayError {
+    pub(super) fn opening(path: &Path, error: io::Error) -> Self {
+        Self::Io(io::Error::new(error.kind(), format!("{}: {error}", path.display())))
+    }
 }
 
 impl fmt::Display for ReplayError {
@@ -134,6 +139,13 @@ impl fmt::Display for ReplayError {
             ),
             Self::Stopped => f.write_str("the recording stopped at an earlier error"),
         }
+    }
+}
+
+/// The message, so that an `unwrap`, or a `?` in `main`, says what to do.
+impl fmt::Debug for ReplayError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
     }
 }
 

@@ -98,7 +98,8 @@ impl Replay {
     /// Reads a recording, checking all of it. A file of another kind is refused from its first
     /// bytes, and one over [`MAX_REPLAY_BYTES`] from its size.
     pub fn read_file(path: impl AsRef<Path>) -> Result<Self, ReplayError> {
-        let mut file = File::open(path)?;
+        let path = path.as_ref();
+        let mut file = File::open(path).map_err(|error| ReplayError::opening(path, error))?;
         let mut bytes = Vec::new();
         file.by_ref().take(MAGIC.len() as u64).read_to_end(&mut bytes)?;
         if bytes == MAGIC {

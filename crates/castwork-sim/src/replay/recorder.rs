@@ -43,7 +43,9 @@ impl<I: Encode> Recorder<I> {
     ) -> Result<Self, ReplayError> {
         // Before the file is touched, so that a mistake here costs no earlier recording.
         header(game, players, runner)?;
-        Self::new(File::create(path)?, game, players, runner)
+        let path = path.as_ref();
+        let file = File::create(path).map_err(|error| ReplayError::opening(path, error))?;
+        Self::new(file, game, players, runner)
     }
 }
 

@@ -3,13 +3,11 @@
 use super::{Progress, Runner};
 use crate::Sim;
 use castwork::{HistoryError, Pinned};
-use castwork_save::Migration;
 use std::any::Any;
 use std::fmt;
 use std::path::Path;
 
 /// Why a runner could not be saved or loaded. The game is unchanged.
-#[derive(Debug)]
 #[non_exhaustive]
 pub enum SaveError {
     /// The game has no [`cast_state!`](crate::cast_state), or its cast is of another type.
@@ -18,6 +16,13 @@ pub enum SaveError {
     NoRunner,
     /// The file could not be written, read or migrated.
     File(castwork_save::Error),
+}
+
+impl SaveError {
+    /// Whether there is no such file, as on a game's first run.
+    pub fn is_not_found(&self) -> bool {
+        matches!(self, Self::File(error) if error.is_not_found())
+    }
 }
 
 impl fmt::Display for SaveError {
@@ -31,6 +36,16 @@ impl fmt::Display for SaveError {
                  and give the cast to `Runner::new`",
             ),
             Self::File(error) => error.fmt(f),
+        }
+    }
+}
+
+/// The message, so that an `unwrap`, or a `?` in `main`, says what to do.
+impl fmt::Debug for SaveError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::File(error) => fmt::Debug::fmt(error, f),
+            _ => fmt::Display::fmt(self, f),
         }
     }
 }
@@ -56,36 +71,27 @@ impl<S: Sim> Runner<S> {
         Ok(castwork_save::write_atomic(path.as_ref(), &self.to_bytes::<C>()?)?)
     }
 
-    /// Carries on from a save. The game's fields outside the cast stay as they are, and a history
-    /// starts again from the loaded tick.
+    /// Carries on from a save, through the game's [`migration`](Sim::migration). The game's fields
+    /// outside the cast stay as they are, and a history starts again from the loaded tick.
     pub fn load_bytes<C: Pinned>(&mut self, bytes: &[u8]) -> Result<(), SaveError> {
-        self.load_migrating::<C>(bytes, &Migration::new())
-    }
-
-    /// [`load_bytes`](Self::load_bytes) from a file.
-    pub fn read_file<C: Pinned>(&mut self, path: impl AsRef<Path>) -> Result<(), SaveError> {
-        let path = path.as_ref();
-        self.load_bytes::<C>(&castwork_save::read_bytes(path)?).map_err(|error| match error {
-            SaveError::File(error) => error.in_file(path).into(),
-            error => error,
-        })
-    }
-
-    /// [`load_bytes`](Self::load_bytes) for a save from a version of the game whose fields have
-    /// since been renamed, dropped or converted.
-    pub fn load_migrating<C: Pinned>(
-        &mut self,
-        bytes: &[u8],
-        migration: &Migration,
-    ) -> Result<(), SaveError> {
         self.cast::<C>()?;
-        let (loaded, progress) = migration.load_with_runner::<C, Progress>(bytes)?;
+        let (loaded, progress) = self.sim.migration().load_with_runner::<C, Progress>(bytes)?;
         let progress = progress.ok_or(SaveError::NoRunner)?;
         let cast = self.sim.dyn_cast_mut().ok_or(SaveError::NotItsCast)?;
         // Unlike a move, this keeps the cast's history and tells a renderer of the rewind.
         cast.arena_mut().clone_from(loaded.arena());
         self.resume(progress);
         Ok(())
+    }
+
+    /// [`load_bytes`](Self::load_bytes) from a file. [`SaveError::is_not_found`] tells whether
+    /// there is no save yet.
+    pub fn read_file<C: Pinned>(&mut self, path: impl AsRef<Path>) -> Result<(), SaveError> {
+        let path = path.as_ref();
+        self.load_bytes::<C>(&castwork_save::read_bytes(path)?).map_err(|error| match error {
+            SaveError::File(error) => error.in_file(path).into(),
+            error => error,
+        })
     }
 
     /// The state as a save that `castwork diff` reads, if it is a cast. It need not be pinned,

@@ -36,7 +36,7 @@ impl Default for Pond {
 
 impl Sim for Pond {
     type Input = Pad;
-    cast_state!(cast);
+    cast_state!(cast, effects);
 
     fn step(&mut self, inputs: &[Pad], rng: &mut Rng) {
         self.cast.each::<Stone>(|stone, _| stone.depth += self.sinking);
@@ -60,10 +60,6 @@ impl Sim for Pond {
 
     fn player_left(&mut self, player: usize) {
         self.cast.globals_mut().leavers += 1 << (8 * player);
-    }
-
-    fn effects(&mut self) -> Option<&mut Effects> {
-        Some(&mut self.effects)
     }
 }
 

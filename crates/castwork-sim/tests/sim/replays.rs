@@ -220,6 +220,16 @@ fn bad_arguments_are_refused_before_a_file_is_replaced() {
 }
 
 #[test]
+fn a_file_that_will_not_open_is_named() {
+    let path = "no folder/a.replay";
+    let unwritten = Recorder::create(path, "game", 2, &played::<Pond>(0)).err();
+    for error in [Replay::read_file(path).err().unwrap(), unwritten.unwrap()] {
+        assert!(format!("{error:?}").starts_with("no folder/a.replay: "), "{error:?}");
+        assert!(matches!(error, ReplayError::Io(error) if error.kind() == io::ErrorKind::NotFound));
+    }
+}
+
+#[test]
 fn a_full_disk_leaves_a_replay_that_plays() {
     let (mut runner, mut disk) = (played::<Pond>(0), [0; 3000]);
     let mut recorder = Recorder::new(&mut disk[..], "game", 2, &runner).unwrap();
