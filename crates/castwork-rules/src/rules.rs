@@ -98,7 +98,7 @@ pub(crate) struct Hook {
     /// `order`, then `priority` reversed, so that the lower runs first.
     pub rank: u64,
     pub scope: Scope,
-    pub chance: Option<Ratio>,
+    pub chance: Ratio,
     /// The most that running it can take from a turn's steps.
     pub steps: u32,
     pub ops: Box<[load::Placed<Op>]>,

@@ -57,12 +57,12 @@ impl<P: EffectProvider + ?Sized, B: RuleBindings<P> + ?Sized> Battle<'_, P, B> {
     }
 
     #[inline]
-    pub(super) fn heal(&mut self, side: Side, source: Side, amount: u16) {
-        if self.is_standing(side)
-            && let Ok(amount) = self.emit(Event::Heal, side, source, amount.into())
-            && self.is_standing(side)
-        {
-            self.gain_hp(side, to_hp(amount));
+    pub(super) fn heal(&mut self, side: Side, source: Side, mut amount: u16) {
+        if self.is_hooked(Event::Heal) && self.is_standing(side) {
+            amount = self.emit(Event::Heal, side, source, amount.into()).map_or(0, to_hp);
+        }
+        if self.is_standing(side) {
+            self.gain_hp(side, amount);
         }
     }
 

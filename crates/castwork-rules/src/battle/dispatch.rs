@@ -1,6 +1,6 @@
 //! Finds the hooks that hear an event, and runs them in order.
 
-use super::{Battle, Veto};
+use super::{Battle, Veto, to_u32};
 use crate::rules::Hook;
 use crate::script::Scope;
 use crate::{Effect, EffectId, EffectProvider, Event, Happening, Kind, RuleBindings, Side, limits};
@@ -13,6 +13,7 @@ use std::cmp::Reverse;
 pub(super) struct InPlay<'a> {
     /// Each side's ability, item and status. Volatiles are rarer, and looked up each time.
     held: [[Option<&'a Effect>; 3]; 2],
+    has_volatiles: [bool; 2],
     weather: Option<&'a Effect>,
     /// The move being used, and its user.
     used: Option<(&'a Effect, Side)>,
@@ -60,8 +61,11 @@ impl<'a, P: EffectProvider + ?Sized, B: RuleBindings<P> + ?Sized> Battle<'a, P, 
         for effect in self.in_play.held[side as usize].iter().flatten() {
             visit(effect);
         }
-        let (rules, party) = (self.ctx.rules, self.state().party(side));
-        for volatile in party.volatiles.iter().filter(|_| !party.is_down.get()) {
+        if !self.in_play.has_volatiles[side as usize] {
+            return;
+        }
+        let rules = self.ctx.rules;
+        for volatile in &self.state().party(side).volatiles {
             let id = rules.volatile_effects.get(usize::from(volatile.name));
             if let Some(effect) = id.and_then(|&id| rules.effect(id)) {
                 visit(effect);
@@ -87,6 +91,8 @@ impl<'a, P: EffectProvider + ?Sized, B: RuleBindings<P> + ?Sized> Battle<'a, P, 
         let held = [battler.ability, battler.item, status.copied().unwrap_or_default()];
         let is_down = self.state().party(side).is_down.get();
         self.in_play.held[side as usize] = held.map(|id| rules.effect(id).filter(|_| !is_down));
+        self.in_play.has_volatiles[side as usize] =
+            !is_down && !self.state().party(side).volatiles.is_empty();
 
         let mut events = 0;
         self.each_held(side, |effect| events |= effect.hooks.events);
@@ -140,8 +146,11 @@ impl<'a, P: EffectProvider + ?Sized, B: RuleBindings<P> + ?Sized> Battle<'a, P, 
         source: Side,
         mut relay: i64,
     ) -> Result<i64, Veto> {
+        if self.steps_left == 0 {
+            return self.overrun().map(|()| relay);
+        }
         let mut listeners = Listeners::new();
-        let (mut steps, bit) = (Some(self.steps_left), event.bit());
+        let (mut steps, bit) = (i64::from(self.steps_left), event.bit());
         for side in Side::BOTH {
             if self.in_play.held_events[side as usize] & bit != 0 {
                 self.each_held(
@@ -165,28 +174,31 @@ impl<'a, P: EffectProvider + ?Sized, B: RuleBindings<P> + ?Sized> Battle<'a, P, 
         if let Some((effect, user)) = self.in_play.used {
             self.gather(&mut listeners, &mut steps, effect, (event, target, source), user);
         }
-        self.steps_left = steps.unwrap_or(0);
-        if steps.is_none() {
+        self.steps_left = to_u32(steps);
+        if steps < 0 {
             return self.overrun().map(|()| relay);
         }
 
         let reviews = self.in_play.reviews;
+        let Some(&(hook, holder)) = listeners.first() else { return Ok(relay) };
+        let mut firing = Firing { event, target, source, holder, hook };
         for &(hook, holder) in listeners.iter() {
+            (firing.hook, firing.holder) = (hook, holder);
             // An earlier hook may have cured the status, say, that this one belongs to.
             if self.in_play.reviews == reviews || self.is_in_play(hook.cause.effect, holder) {
-                relay = self.run_hook(&Firing { event, target, source, holder, hook }, relay)?;
+                relay = self.run_hook(&firing, relay)?;
             }
         }
         Ok(relay)
     }
 
     /// Adds an effect's hooks that hear an event, each at its place in the order. Looking at one
-    /// takes a step, and `steps` becomes `None` if they or the room run out.
+    /// takes a step, and `steps` goes below 0 if they or the room run out.
     #[inline(always)]
     fn gather(
         &self,
         listeners: &mut Listeners<'a>,
-        steps: &mut Option<u32>,
+        steps: &mut i64,
         effect: &'a Effect,
         (event, target, source): (Event, Side, Side),
         holder: Side,
@@ -194,11 +206,9 @@ impl<'a, P: EffectProvider + ?Sized, B: RuleBindings<P> + ?Sized> Battle<'a, P, 
         if effect.hooks.events & event.bit() == 0 {
             return;
         }
-        for hook in effect.hooks.on(event) {
-            *steps = steps.and_then(|steps| steps.checked_sub(1)).filter(|_| !listeners.is_full());
-            if steps.is_none() {
-                return;
-            }
+        let hooks = effect.hooks.on(event);
+        *steps -= hooks.len() as i64;
+        for hook in hooks {
             let in_scope = match hook.scope {
                 Scope::Target => holder == target,
                 Scope::Source => holder == source,
@@ -206,7 +216,10 @@ impl<'a, P: EffectProvider + ?Sized, B: RuleBindings<P> + ?Sized> Battle<'a, P, 
             };
             if in_scope && (!matches!(event, Event::Custom(_)) || hook.cause.event == event) {
                 let mut at = listeners.len();
-                listeners.push((hook, holder));
+                if listeners.try_push((hook, holder)).is_err() {
+                    *steps = -1;
+                    return;
+                }
                 while at > 0 && self.runs_before((hook, holder), listeners[at - 1]) {
                     (listeners[at], listeners[at - 1]) = (listeners[at - 1], (hook, holder));
                     at -= 1;
@@ -242,7 +255,7 @@ impl<'a, P: EffectProvider + ?Sized, B: RuleBindings<P> + ?Sized> Battle<'a, P, 
             return self.overrun().map(|()| from);
         }
         self.steps_left -= hook.steps;
-        if hook.chance.is_some_and(|chance| !self.roll(chance.num, chance.den)) {
+        if !self.roll(hook.chance.num, hook.chance.den) {
             return Ok(from);
         }
         let (outer, mut to) = (self.cause.replace(&hook.cause), from);

@@ -234,8 +234,13 @@ impl<'a, P: EffectProvider + ?Sized, B: RuleBindings<P> + ?Sized> Battle<'a, P, 
     /// Draws no number for what is certain.
     #[inline]
     fn roll(&mut self, num: u32, den: u32) -> bool {
-        num >= den || (num > 0 && self.ctx.state.rng.range(0..den) < num)
+        num >= den || (num > 0 && draw(&mut self.ctx.state.rng, den) < num)
     }
+}
+
+#[inline(never)]
+fn draw(rng: &mut castwork_sim::Rng, bound: u32) -> u32 {
+    rng.range(0..bound)
 }
 
 #[cold]

@@ -10,9 +10,17 @@ impl Firing<'_> {
     fn select(&self, selector: Selector) -> Side {
         match selector {
             Selector::Target | Selector::Host => self.target,
+            _ => self.select_other(selector),
+        }
+    }
+
+    /// Apart, so that the usual selector is one comparison and not a jump through a table.
+    #[inline(never)]
+    fn select_other(&self, selector: Selector) -> Side {
+        match selector {
             Selector::Source => self.source,
             Selector::Foe => self.target.foe(),
-            Selector::Holder => self.holder,
+            _ => self.holder,
         }
     }
 }

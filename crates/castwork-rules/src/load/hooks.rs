@@ -3,7 +3,7 @@
 use super::conditions::Condition::{Status, Volatile};
 use super::{Loader, Name, NameList, Names, Place, Placed, records};
 use crate::rules::Hook;
-use crate::script::{Amount, DamageValue, HitCount, Op, Predicate, Rider, Scope};
+use crate::script::{Amount, DamageValue, HitCount, Op, Predicate, Ratio, Rider, Scope};
 use crate::{Cause, Effect, EffectId, Event, Kind, limits};
 
 impl Loader<'_> {
@@ -28,7 +28,7 @@ impl Loader<'_> {
             type_index,
             rank: u64::from(order) << 32 | u64::from(i32::MAX.abs_diff(priority)),
             scope: if is_held { scope.unwrap_or(event.default_scope()) } else { Scope::Any },
-            chance,
+            chance: chance.unwrap_or(Ratio { num: 1, den: 1 }),
             steps,
             ops: ops.into(),
         })
