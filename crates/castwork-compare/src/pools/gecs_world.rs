@@ -2,6 +2,7 @@
 
 pub use {many::EcsWorld as Many, one::EcsWorld as One};
 
+#[allow(clippy::too_many_arguments, reason = "gecs takes a capacity for each archetype")]
 mod many {
     use crate::pools::{Body, tick};
     use gecs::prelude::*;

@@ -68,8 +68,9 @@ maps!(Thunder, thunderdome::Arena, Index, Index::DANGLING, |map| {
 });
 
 type Id<M> = (u32, <M as Maps>::Key);
+type Actor<M> = (Body, Mind<Id<M>>);
 
-pub struct Many<M: Maps>([M::Map<(Body, Mind<Id<M>>)>; KINDS]);
+pub struct Many<M: Maps>([M::Map<Actor<M>>; KINDS]);
 
 impl<M: Maps> tick::Whole for Many<M> {
     fn new(capacity: usize) -> Self {

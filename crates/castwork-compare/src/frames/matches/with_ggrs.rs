@@ -7,9 +7,9 @@ use ggrs::{
     Config, DesyncDetection, GgrsEvent, GgrsRequest, Message, NonBlockingSocket, P2PSession,
     PlayerType, PredictRepeatLast, SessionBuilder, SessionState,
 };
-use std::cell::RefCell;
+
 use std::collections::VecDeque;
-use std::rc::Rc;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 struct Types;
@@ -29,19 +29,19 @@ struct Wires {
 }
 
 struct Socket {
-    wires: Rc<RefCell<Wires>>,
+    wires: Arc<Mutex<Wires>>,
     player: usize,
     latency: u32,
 }
 
 impl NonBlockingSocket<usize> for Socket {
     fn send_to(&mut self, message: &Message, to: &usize) {
-        let Wires { now, inboxes } = &mut *self.wires.borrow_mut();
+        let Wires { now, inboxes } = &mut *self.wires.lock().unwrap();
         inboxes[*to].push_back((*now + self.latency, message.clone()));
     }
 
     fn receive_all_messages(&mut self) -> Vec<(usize, Message)> {
-        let Wires { now, inboxes } = &mut *self.wires.borrow_mut();
+        let Wires { now, inboxes } = &mut *self.wires.lock().unwrap();
         let due = inboxes[self.player].partition_point(|(due, _)| due <= now);
         inboxes[self.player].drain(..due).map(|(_, message)| (1 - self.player, message)).collect()
     }
@@ -50,7 +50,7 @@ impl NonBlockingSocket<usize> for Socket {
 /// Tuned, it saves with `clone_from` into the cell's old state and runs xxh3 over the values'
 /// bytes. Otherwise it does what ggrs's guide shows: `clone`, and a hash of the fields.
 pub struct Peers<const TUNED: bool> {
-    wires: Rc<RefCell<Wires>>,
+    wires: Arc<Mutex<Wires>>,
     peers: [Peer; 2],
     play: Play,
 }
@@ -64,7 +64,7 @@ struct Peer {
 
 impl<const TUNED: bool> Peers<TUNED> {
     pub fn new(size: usize, play: Play) -> Self {
-        let wires = Rc::<RefCell<Wires>>::default();
+        let wires = Arc::<Mutex<Wires>>::default();
         let peers = [0, 1].map(|player| {
             let session = SessionBuilder::new()
                 .with_input_delay(play.input_delay as usize)
@@ -84,7 +84,7 @@ impl<const TUNED: bool> Peers<TUNED> {
         let mut pair = Self { wires, peers, play };
         while pair.peers.iter().any(|peer| peer.session.current_state() != SessionState::Running) {
             pair.peers.iter_mut().for_each(|peer| peer.session.poll_remote_clients());
-            pair.wires.borrow_mut().now += 1;
+            pair.wires.lock().unwrap().now += 1;
         }
         // With an input delay it starts with a stall, which only its real-time retry timer ends.
         (0..3 * play.latency).for_each(|_| pair.tick());
@@ -134,7 +134,7 @@ impl<const TUNED: bool> Pair for Peers<TUNED> {
             let mut events = peer.session.events();
             assert!(!events.any(|event| matches!(event, GgrsEvent::DesyncDetected { .. })));
         }
-        self.wires.borrow_mut().now += 1;
+        self.wires.lock().unwrap().now += 1;
     }
 
     fn take_work(&mut self) -> [Work; 2] {
