@@ -29,7 +29,8 @@ impl<'a, S, M, I, P> Turn<'a, S, M, I, P> {
         }
     }
 
-    /// Applies the action and runs the waiting `after` hooks, applying what each one adds.
+    /// Applies the action and runs the waiting `after` hooks, so that each sees the state that the
+    /// action then makes.
     ///
     /// False if a hook took back something already applied. The caller then discards the draft and
     /// calls again, which goes on from the next hook, so no hook runs twice.
@@ -39,23 +40,11 @@ impl<'a, S, M, I, P> Turn<'a, S, M, I, P> {
             for mutation in &self.action.effects()[timeline.drafted()..] {
                 timeline.draft(state, mutation);
             }
-            if self.waiting.is_empty() {
-                return true;
-            }
-            // Comparing mutations costs more than a hook that does nothing, so it waits for one
-            // that cancels or changes their number, or for the last.
-            let count = timeline.drafted();
-            let shape = (self.cancelled, self.action.mutations.len());
-            let mut waiting = self.waiting.iter();
-            while let Some(behavior) = waiting.next_back() {
-                behavior.hooks.after_if_active(state, &self.event, &mut self.action);
-                if (self.action.cancelled, self.action.mutations.len()) != shape {
-                    self.note_cancelling(behavior);
-                    break;
-                }
-            }
-            self.waiting = waiting.as_slice();
-            if !self.action.effects().get(..count).is_some_and(|kept| timeline.is_draft(kept)) {
+            let Some(behavior) = self.waiting.split_off_last() else { return true };
+            behavior.hooks.after_if_active(state, &self.event, &mut self.action);
+            self.note_cancelling(behavior);
+            let kept = self.action.effects().get(..timeline.drafted());
+            if !kept.is_some_and(|kept| timeline.is_draft(kept)) {
                 return false;
             }
         }

@@ -13,6 +13,7 @@ on_every_state! {
     cancelling_after_takes_everything_back,
     uncancelling_after_commits_the_action,
     an_applied_mutation_can_be_rewritten_after,
+    the_next_hook_sees_the_state_that_a_rewritten_mutation_makes,
     a_refusal_names_the_first_behaviour_that_still_stands,
     a_panic_leaves_state_and_history_as_they_were,
     a_preview_shows_the_resolved_action_and_changes_nothing,
@@ -186,6 +187,13 @@ fn an_applied_mutation_can_be_rewritten_after<S: State>() {
     check(|ops| ops.truncate(1), &[Add(0, 5)]);
     check(|ops| ops.insert(0, Add(1, 7)), &[Add(1, 7), Add(0, 5), Swap(0, 1)]);
     check(|ops| ops[1] = Roll(2, 6), &[Add(0, 5), Roll(2, 6)]);
+}
+
+fn the_next_hook_sees_the_state_that_a_rewritten_mutation_makes<S: State>() {
+    let mut game = mid_game::<S>();
+    game.add_behavior(after("soften", 2, |_, _, action| action.mutations[0] = Add(0, 2)));
+    game.add_behavior(after("echo", 1, |seen, _, action| action.mutations.push(Add(3, seen[0]))));
+    check_resolves(game, &[Add(0, 50)], &[Add(0, 2), Add(3, 3)]);
 }
 
 fn a_refusal_names_the_first_behaviour_that_still_stands<S: State>() {
