@@ -20,6 +20,20 @@ const FOURTH: (&str, &str) =
 const FOURTH_PIN: (&str, &str) = ("Chaser = 4", "Chaser = 4, Pulser = 5");
 const FOURTH_GLYPH: (&str, &str) = ("'>',", "'>',\n        Kind::Pulser => '+',");
 const FOURTH_STATS: (&str, &str) = ("Stats; 3", "Stats; 4");
+/// It claims to fill the 3 bytes of padding that would follow it.
+const FALSE_ENUM: (&str, &str) = (
+    "fn glyph",
+    "#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Liar;
+impl castwork::PodEnum for Liar {
+    const ALL: &'static [Self] = &[Liar];
+    const TYPE: &'static castwork::schema::Type = <u32 as castwork::Plain>::TYPE;
+    fn position(self) -> u8 { 0 }
+}
+pod! { pub struct Padded { small: castwork::Stored<Liar>, large: u32 } }
+
+fn glyph",
+);
 
 #[rustfmt::skip]
 const SABOTAGES: &[Sabotage] = &[
@@ -42,6 +56,7 @@ const SABOTAGES: &[Sabotage] = &[
     ("bare_enum_field", &[(PHASE, "phase: Mood")], "store an enum `E` as `Stored<E>`"),
     ("wrong_default", &[(PHASE, "phase: u32 = true")], "a `bool` cannot be the default of a `u32` field"),
     ("enum_with_fields", &[("Angry }", "Angry(u8) }")], "`Mood` needs one or more variants with no fields"),
+    ("enum_by_hand", &[FALSE_ENUM], "`Liar` must be declared with `pod!`"),
     ("cfg_on_a_field", &[(PHASE, "#[cfg(all())] phase: u32")], "`phase` cannot have a `#[cfg]`"),
     ("repr_on_a_kind", &[("bobbers:", "#[repr(packed)] bobbers:")], "`Bobber` cannot have a `#[repr]`"),
     ("duplicate_kind", &[("bobbers: Bobber", "bobbers: Spinner")], "the name `Spinner` is defined multiple times"),

@@ -30,7 +30,7 @@
 //! | Feature | Adds |
 //! |---|---|
 //! | `std` (default) | Run-time SIMD detection for the checksum. The crate is otherwise `no_std` with `alloc`. |
-//! | `glam` | glam's vectors, quaternions and matrices as field types. |
+//! | `glam` | glam 0.34's vectors, quaternions and matrices as field types. |
 //! | `serde` | `Serialize` for the budget. |
 #![no_std]
 

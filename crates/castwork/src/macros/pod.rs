@@ -132,6 +132,7 @@ macro_rules! __pod {
             ::core::concat!("`", ::core::stringify!($Name), "` has more than 256 variants: store a `u16` instead"),
         );
 
+        impl $crate::__private::Sealed for $Name {}
         impl $crate::PodEnum for $Name {
             const ALL: &'static [Self] = &[$(Self::$Variant),+];
             const TYPE: &'static $crate::schema::Type = &$crate::schema::Type {

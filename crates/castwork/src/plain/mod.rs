@@ -25,6 +25,7 @@ use core::fmt::Debug;
     note = "for `bool` write `Bool`; for `usize`, `isize` or `char` write `u32`, `i64` or the like",
     note = "for `String` or `Vec<T>` write `List<u8, N>` or `List<T, N>`",
     note = "for a reference, a `Box` or an `Option` of one write `Handle<T>`, which can be `NONE`",
+    note = "for a vector write `[f32; 2]`, or one of glam 0.34's with castwork's `glam` feature",
     note = "declare a struct or an enum with `pod!`, and store an enum `E` as `Stored<E>`"
 )]
 pub trait Plain: Pod + PartialEq + Debug + Send + Sync + Sealed {
@@ -49,8 +50,12 @@ pub trait Plain: Pod + PartialEq + Debug + Send + Sync + Sealed {
     }
 }
 
-/// Keeps `Plain` to this crate and `pod!`, since `List`'s lack of padding rests on `ListHeader`.
+/// Keeps `Plain` and `PodEnum` to this crate and `pod!`, since the checks for padding trust their
+/// `TYPE` and `ListHeader`.
 #[doc(hidden)]
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` must be declared with `pod!`, which writes this impl"
+)]
 pub trait Sealed {}
 
 /// What may follow the `=` of a field of type `T`.

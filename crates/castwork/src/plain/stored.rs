@@ -4,7 +4,7 @@ use core::{fmt, hash, marker::PhantomData};
 
 /// An enum declared with [`pod!`](crate::pod). A field holds one as a [`Stored`].
 #[diagnostic::on_unimplemented(message = "`{Self}` is not an enum declared with `pod!`")]
-pub trait PodEnum: Copy + Eq + fmt::Debug + 'static {
+pub trait PodEnum: Copy + Eq + fmt::Debug + Sealed + 'static {
     /// Every variant, in order.
     const ALL: &'static [Self];
     /// The schema of a `Stored<Self>`.
