@@ -29,7 +29,7 @@ pub struct Game {
 }
 
 impl Game {
-    /// What replays and matches call this game, so that another game's are refused.
+    /// What replays call this game, so that another game's are refused.
     pub const NAME: &str = "castwork-demo";
 
     /// A new game for that many players, up to [`MAX_PLAYERS`](crate::MAX_PLAYERS).

@@ -1,7 +1,11 @@
+use castwork_demo::{Cast, Game, Input, Scene};
+use castwork_net::{Match, MatchError, Settings, Udp};
+use castwork_sim::{Rng, Runner, Sim, cast_state};
 use serde_json::Value;
-use std::fs;
 use std::net::UdpSocket;
 use std::process::{Child, Command, Stdio};
+use std::time::Duration;
+use std::{fs, thread};
 use tempfile::{TempDir, tempdir};
 
 fn spawn(folder: &TempDir, arguments: &str) -> Child {
@@ -103,4 +107,45 @@ fn two_processes_with_different_seeds_are_both_told_so() {
         let complaint = outcome(peer).unwrap_err();
         assert!(complaint.contains("seed"), "{complaint}");
     }
+}
+
+/// The game, with a rule that the program lacks.
+#[derive(Clone)]
+struct Cheat(Game);
+
+impl Sim for Cheat {
+    type Input = Input;
+    cast_state!(0.cast);
+
+    fn step(&mut self, inputs: &[Input], rng: &mut Rng) {
+        self.0.step(inputs, rng);
+        self.0.cast.globals_mut().best += 7;
+    }
+}
+
+#[test]
+fn a_desync_leaves_a_save_whose_diff_names_the_field() {
+    let folder = tempdir().unwrap();
+    let socket = Udp::bind("127.0.0.1:0").unwrap();
+    let guest = socket.address().unwrap();
+    let host = UdpSocket::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
+    let program = spawn(&folder, &format!("--host {host} {guest}"));
+
+    let runner = Runner::new(Cheat(Game::new(Scene::Waves, 2)), 1);
+    let mut game = Match::rollback(runner, socket, &[host, guest], 1, Settings::default()).unwrap();
+    let error = (0..1000).find_map(|_| {
+        thread::sleep(Duration::from_secs(1) / 60);
+        game.advance(|_| Input::default()).err()
+    });
+    let Some(MatchError::Desync(desync)) = error else { panic!("no desync, but {error:?}") };
+
+    let (complaint, file) = (outcome(program).unwrap_err(), "castwork-demo.desync-1.save");
+    assert!(complaint.contains("differ at tick 1:") && complaint.contains(file), "{complaint}");
+    let saves = [fs::read(folder.path().join(file)).unwrap(), desync.state.unwrap()];
+    let [honest, cheated] = saves.map(|save| {
+        let mut runner = Runner::new(Game::new(Scene::Waves, 2), 0);
+        runner.load_bytes::<Cast>(&save).unwrap();
+        runner.into_sim().cast
+    });
+    assert_eq!(honest.diff(&cheated).to_string(), "globals best: 0 -> 7\n");
 }
