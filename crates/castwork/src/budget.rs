@@ -34,12 +34,12 @@ pub struct Stats {
 
 impl Stats {
     /// Whether the pool has had no free slot at some time. The globals never count as full.
-    pub fn has_filled(&self) -> bool {
+    fn has_filled(&self) -> bool {
         self.name.is_game() && self.peak + self.retired >= self.capacity
     }
 
     /// Whether the pool has 64 slots or more and has never needed a quarter of them.
-    pub fn is_oversized(&self) -> bool {
+    fn is_oversized(&self) -> bool {
         self.capacity >= 64 && self.peak < self.capacity.div_ceil(4)
     }
 

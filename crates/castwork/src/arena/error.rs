@@ -3,7 +3,7 @@ use alloc::string::String;
 use core::fmt;
 
 /// Why an arena could not reserve or lend a store. The arena is unchanged.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum ArenaError {
     /// Another store, here or in a carve, already has the name.
@@ -93,6 +93,13 @@ impl fmt::Display for ArenaError {
             }
             Self::Corrupt(name, problem) => write!(f, "store {name} is corrupt: {problem}"),
         }
+    }
+}
+
+/// The message, so that an `unwrap`, or a `?` in `main`, says what to do.
+impl fmt::Debug for ArenaError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
     }
 }
 

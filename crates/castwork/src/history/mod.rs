@@ -52,7 +52,7 @@ pub struct Checkpoint {
 }
 
 /// Why the history did nothing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum HistoryError {
     /// `keep_history` has not been called.
@@ -97,6 +97,13 @@ impl fmt::Display for HistoryError {
                  use `clone_from` to overwrite a cast inside one"
             }
         })
+    }
+}
+
+/// The message, so that an `unwrap`, or a `?` in `main`, says what to do.
+impl fmt::Debug for HistoryError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
     }
 }
 

@@ -74,7 +74,7 @@ impl Display for Change {
 
 const ABSENT: &str = "(none)";
 
-pub(crate) fn diff(before: &Image<'_>, after: &Image<'_>, found: &mut dyn FnMut(Change)) {
+pub(super) fn diff(before: &Image<'_>, after: &Image<'_>, found: &mut dyn FnMut(Change)) {
     let mut stores = BTreeMap::<StoreName, [Option<&Store<'_>>; 2]>::new();
     for (side, image) in [before, after].into_iter().enumerate() {
         image

@@ -16,7 +16,6 @@ pub use value::{Reading, Step, Value};
 
 pub use diff::{Change, ChangeKind, Diff};
 pub use nans::Nan;
-pub(crate) use {diff::diff, nans::nans};
 
 use crate::bits::word_of;
 use crate::handle::first_place;
@@ -160,12 +159,12 @@ impl<'a> Image<'a> {
 
     /// Like [`diff`](Self::diff), but hands over each change as it is found and keeps none.
     pub fn diff_each(&self, after: &Image<'_>, mut found: impl FnMut(Change)) {
-        diff(self, after, &mut found);
+        diff::diff(self, after, &mut found);
     }
 
     /// Every stored NaN.
     pub fn nans(&self) -> Vec<Nan> {
-        nans(self)
+        nans::nans(self)
     }
 }
 

@@ -18,11 +18,13 @@ pub struct Nan {
 
 impl fmt::Display for Nan {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {} is NaN ({:#010x})", self.subject, self.path, self.bits)
+        let Self { subject, path, bits } = self;
+        let gap = if path.is_empty() { "" } else { " " };
+        write!(f, "{subject}{gap}{path} is NaN ({bits:#010x})")
     }
 }
 
-pub(crate) fn nans(image: &Image<'_>) -> Vec<Nan> {
+pub(super) fn nans(image: &Image<'_>) -> Vec<Nan> {
     let mut nans = Vec::new();
     for store in &image.stores {
         let subject = store.subject();

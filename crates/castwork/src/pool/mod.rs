@@ -24,9 +24,10 @@ pub use iter::Iter;
 pub use layout::PoolLayout;
 pub use pool_mut::PoolMut;
 pub use pool_ref::PoolRef;
-pub use raw::{Counters, RawMut, RawRef};
+pub use raw::RawMut;
 
 pub(crate) use layout::{Sizes, after};
+pub(crate) use raw::{Counters, RawRef};
 pub(crate) use slots::{LAST_GENERATION, is_live};
 
 use crate::StoreName;

@@ -140,11 +140,15 @@ fn stored_nans_are_found() {
     let position = [f32::INFINITY, f32::from_bits(0xffc0_0001)];
     cast.spawn_with(Chaser { speed: f32::MAX, ..Chaser::default() }, Body { position }).unwrap();
     cast.globals_mut().best = f64::from_bits(0x7ff0_0000_0000_0001);
+    let arena = cast.arena_mut();
+    let floats = Pool::with_capacity(arena, StoreName::game(9), 1, Policy::Reject).unwrap();
+    arena.lend(floats).unwrap().spawn(f32::from_bits(0x7fc0_0000)).unwrap();
     assert_eq!(
         cast.nans().iter().map(ToString::to_string).collect::<Vec<_>>(),
         [
             "globals best is NaN (0x7ff0000000000001)",
-            "Chaser 0v1 body.position[1] is NaN (0xffc00001)"
+            "Chaser 0v1 body.position[1] is NaN (0xffc00001)",
+            "f32 (game 9) 0v1 is NaN (0x7fc00000)",
         ]
     );
 }

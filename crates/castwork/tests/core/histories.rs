@@ -131,6 +131,7 @@ fn misuse_is_an_error_that_changes_nothing() {
     let checkpoint = cast.checkpoint().unwrap();
     let mut clone = cast.clone();
     assert_eq!(clone.checkpoint(), Err(HistoryError::NotKept));
+    assert!(format!("{:?}", clone.undo()).contains("call `keep_history` first"));
     assert_eq!(clone.keep_history(History::rollback(usize::MAX)), Err(HistoryError::TooLarge));
     clone.keep_history(History::undo(0)).unwrap();
     assert_eq!(clone.restore(checkpoint), Err(HistoryError::Foreign));

@@ -82,6 +82,27 @@ fn kinds_may_be_empty_tiny_wide_or_long_winded() {
     assert_eq!((cast.get(byte).unwrap().value, cast.get(wide).unwrap().value), (1, 1 << 100));
 }
 
+#[test]
+#[allow(dead_code, non_snake_case)]
+fn two_hundred_kinds_fit_the_default_recursion_limit() {
+    macro_rules! kinds {
+        ($($Kind:ident)*) => { cast! { $($Kind: $Kind [2] { value: u32 })* } };
+    }
+    kinds! {
+        A0 A1 A2 A3 A4 A5 A6 A7 A8 A9 B0 B1 B2 B3 B4 B5 B6 B7 B8 B9 C0 C1 C2 C3 C4 C5 C6 C7 C8 C9
+        D0 D1 D2 D3 D4 D5 D6 D7 D8 D9 E0 E1 E2 E3 E4 E5 E6 E7 E8 E9 F0 F1 F2 F3 F4 F5 F6 F7 F8 F9
+        G0 G1 G2 G3 G4 G5 G6 G7 G8 G9 H0 H1 H2 H3 H4 H5 H6 H7 H8 H9 I0 I1 I2 I3 I4 I5 I6 I7 I8 I9
+        J0 J1 J2 J3 J4 J5 J6 J7 J8 J9 K0 K1 K2 K3 K4 K5 K6 K7 K8 K9 L0 L1 L2 L3 L4 L5 L6 L7 L8 L9
+        M0 M1 M2 M3 M4 M5 M6 M7 M8 M9 N0 N1 N2 N3 N4 N5 N6 N7 N8 N9 O0 O1 O2 O3 O4 O5 O6 O7 O8 O9
+        P0 P1 P2 P3 P4 P5 P6 P7 P8 P9 Q0 Q1 Q2 Q3 Q4 Q5 Q6 Q7 Q8 Q9 R0 R1 R2 R3 R4 R5 R6 R7 R8 R9
+        S0 S1 S2 S3 S4 S5 S6 S7 S8 S9 T0 T1 T2 T3 T4 T5 T6 T7 T8 T9
+    }
+
+    let mut cast = Cast::new();
+    let last = cast.spawn(T9 { value: 7 }).unwrap();
+    assert_eq!((Kind::COUNT, cast.kind_of(last).map(Kind::name)), (200, Some("T9")));
+}
+
 /// No prelude, and every name that the macros might have leant on means something else.
 #[no_implicit_prelude]
 #[allow(dead_code, non_camel_case_types)]
