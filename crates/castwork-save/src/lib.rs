@@ -39,7 +39,7 @@ pub use error::{Error, ErrorKind};
 pub use format::{FORMAT_VERSION, SaveFile};
 pub use migration::Migration;
 
-use castwork::{Pinned, Plain};
+use castwork::Pinned;
 use std::path::Path;
 
 /// Saves the whole state: globals, actors, the game's own pools and the budget's figures, but no
@@ -50,12 +50,6 @@ use std::path::Path;
 /// nesting, 255 bytes in a name, 1 MiB of schema, or thousands of values of no size in one type.
 pub fn to_bytes<C: Pinned>(cast: &C) -> Vec<u8> {
     format::write(C::SCHEMA, &cast.arena().image())
-}
-
-/// Like [`to_bytes`], with one more value that a runner keeps beside the cast, such as its tick.
-/// [`Migration::load_with_runner`] reads both back.
-pub fn to_bytes_with_runner<C: Pinned, V: Plain>(cast: &C, runner: &V) -> Vec<u8> {
-    unpinned::to_bytes_with_runner(cast, runner)
 }
 
 /// Loads a save as a new cast. If the cast's declaration is unchanged, it has the saved one's

@@ -1,12 +1,13 @@
-//! For castwork's own crates, which embed the state of any cast in a replay or a desync report.
-//! Those are not meant to outlive an edit, so they need no pins. It may change in any release.
+//! For castwork's own crates, which save a runner's value beside a cast. A replay or a desync
+//! report is not meant to outlive an edit, so pins are the caller's to demand. It may change in any
+//! release.
 
 use crate::{Error, Migration, format, load::load};
 use castwork::image::{Store, ValueImage};
 use castwork::schema::Shared;
 use castwork::{AnyCast, Plain, StoreName};
 
-/// See [`crate::to_bytes_with_runner`].
+/// Like [`crate::to_bytes`], with one more value, such as the tick.
 pub fn to_bytes_with_runner<C: AnyCast, V: Plain>(cast: &C, runner: &V) -> Vec<u8> {
     let mut image = cast.arena().image();
     let (ty, value) = (Shared::Static(V::TYPE), bytemuck::bytes_of(runner));
@@ -16,7 +17,7 @@ pub fn to_bytes_with_runner<C: AnyCast, V: Plain>(cast: &C, runner: &V) -> Vec<u
     format::write(C::SCHEMA, &image)
 }
 
-/// See [`Migration::load_with_runner`].
+/// Loads the cast and, if the save has one, the value given to [`to_bytes_with_runner`].
 pub fn load_with_runner<C: AnyCast, V: Plain>(
     migration: &Migration,
     bytes: &[u8],

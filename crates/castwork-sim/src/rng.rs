@@ -56,19 +56,20 @@ impl Rng {
     /// depend on the integer's width, so `usize` is safe.
     ///
     /// # Panics
-    /// If the range is empty.
+    /// If the range is empty, or leaves open an end that depends on the platform, as `5usize..` does.
     #[inline]
     #[track_caller]
     pub fn range<T: Integer>(&mut self, range: impl RangeBounds<T>) -> T {
+        const OPEN: &str = "`Rng::range` needs this end given: its limit differs between platforms";
         let low = match range.start_bound() {
             Bound::Included(low) => low.widen(),
             Bound::Excluded(low) => low.widen() + 1,
-            Bound::Unbounded => T::MIN.widen(),
+            Bound::Unbounded => T::MIN.expect(OPEN).widen(),
         };
         let high = match range.end_bound() {
             Bound::Included(high) => high.widen(),
             Bound::Excluded(high) => high.widen() - 1,
-            Bound::Unbounded => T::MAX.widen(),
+            Bound::Unbounded => T::MAX.expect(OPEN).widen(),
         };
         assert!(low <= high, "`Rng::range` needs a range that is not empty");
         let offset = match ((high - low) as u64).checked_add(1) {
@@ -130,9 +131,9 @@ impl Rng {
 #[diagnostic::on_unimplemented(note = "for a range of floats, call `range_f32`")]
 pub trait Integer: Copy {
     #[doc(hidden)]
-    const MIN: Self;
+    const MIN: Option<Self>;
     #[doc(hidden)]
-    const MAX: Self;
+    const MAX: Option<Self>;
     #[doc(hidden)]
     fn widen(self) -> i128;
     #[doc(hidden)]
@@ -140,10 +141,13 @@ pub trait Integer: Copy {
 }
 
 macro_rules! integers {
-    ($($ty:ty)*) => {$(
+    ($($ty:ty)*) => {
+        $(integers!($ty: Some(<$ty>::MIN), Some(<$ty>::MAX));)*
+    };
+    ($ty:ty: $min:expr, $max:expr) => {
         impl Integer for $ty {
-            const MIN: Self = <$ty>::MIN;
-            const MAX: Self = <$ty>::MAX;
+            const MIN: Option<Self> = $min;
+            const MAX: Option<Self> = $max;
 
             #[inline]
             fn widen(self) -> i128 {
@@ -155,10 +159,12 @@ macro_rules! integers {
                 wide as Self
             }
         }
-    )*};
+    };
 }
 
-integers!(u8 u16 u32 u64 usize i8 i16 i32 i64 isize);
+integers!(u8 u16 u32 u64 i8 i16 i32 i64);
+integers!(usize: Some(0), None);
+integers!(isize: None, None);
 
 #[cfg(feature = "rand_core")]
 mod rand {

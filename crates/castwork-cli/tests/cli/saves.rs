@@ -2,7 +2,7 @@
 
 use crate::{Folder, ran};
 use castwork::{Actor, Bool, Handle, List, Policy, Pool, StoreName, Stored, cast, pin_stores, pod};
-use castwork_save::{to_bytes, to_bytes_with_runner};
+use castwork_save::{to_bytes, unpinned::to_bytes_with_runner};
 use serde_json::{Value, json};
 use std::process::Stdio;
 

@@ -41,8 +41,10 @@ impl<'a> SaveFile<'a> {
         expected: Option<&'static CastSchema>,
     ) -> Result<Self, Error> {
         let (mut catalog, state) = unwrap(bytes)?;
-        let mut figure = || catalog.count::<u64>();
-        let (bytes, tracking_bytes, history_bytes) = (figure()?, figure()?, figure()?);
+        let bytes = catalog.count::<u64>()?;
+        // These are only reported, so a history too large for this machine must not refuse the save.
+        let mut figure = || catalog.take::<u64>().map(|size| size.try_into().unwrap_or(usize::MAX));
+        let (tracking_bytes, history_bytes) = (figure()?, figure()?);
 
         let (base, count) = (catalog.count::<u16>()?, catalog.count::<u16>()?);
         ensure(base + count <= GAME_NAMES.into(), "its kinds' numbers are out of range")?;

@@ -128,15 +128,6 @@ impl Migration {
         self.load(&read_bytes(&path)?).map_err(|error| error.in_file(path))
     }
 
-    /// Loads the cast and, if the save has one, the value given to
-    /// [`to_bytes_with_runner`](crate::to_bytes_with_runner).
-    pub fn load_with_runner<C: Pinned, V: Plain>(
-        &self,
-        bytes: &[u8],
-    ) -> Result<(C, Option<V>), Error> {
-        crate::unpinned::load_with_runner(self, bytes)
-    }
-
     /// Refuses a declaration that could never apply, on every load: a slip should not wait to show
     /// until a player brings the one save that needs it.
     pub(crate) fn check(&self) -> Result<(), Error> {

@@ -28,7 +28,9 @@ fn saved_game() -> Cast {
 #[test]
 fn version_1_opens_whole() {
     assert_eq!(SaveFile::parse(VERSION_1).unwrap().version, 1);
-    let (loaded, runner) = Migration::new().load_with_runner::<Cast, u64>(VERSION_1).unwrap();
+    let (loaded, runner) =
+        castwork_save::unpinned::load_with_runner::<Cast, u64>(&Migration::new(), VERSION_1)
+            .unwrap();
     let expected = saved_game();
     assert_eq!(loaded.diff(&expected).to_string(), "");
     assert_eq!((loaded.checksum(), runner), (expected.checksum(), Some(77)));

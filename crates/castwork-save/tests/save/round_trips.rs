@@ -2,7 +2,7 @@
 
 use crate::game::*;
 use castwork::{Budget, History, StoreName};
-use castwork_save::{Migration, from_bytes, to_bytes, to_bytes_with_runner};
+use castwork_save::{Migration, from_bytes, to_bytes, unpinned::to_bytes_with_runner};
 use fastrand::Rng;
 
 #[test]
@@ -55,7 +55,9 @@ fn the_size_follows_the_population_and_the_slots_ever_used() {
 fn a_runners_value_is_kept_and_never_lost_unasked() {
     let cast = played(2, 50);
     let save = to_bytes_with_runner(&cast, &[7u32, 9]);
-    let (loaded, runner) = Migration::new().load_with_runner::<Cast, [u64; 2]>(&save).unwrap();
+    let (loaded, runner) =
+        castwork_save::unpinned::load_with_runner::<Cast, [u64; 2]>(&Migration::new(), &save)
+            .unwrap();
     assert_eq!((loaded.checksum(), runner), (cast.checksum(), Some([7, 9])));
 
     let error = from_bytes::<Cast>(&save).err().unwrap().to_string();
@@ -63,7 +65,9 @@ fn a_runners_value_is_kept_and_never_lost_unasked() {
     let alone: Cast = Migration::new().drop_store(StoreName::RUNNER).load(&save).unwrap();
     assert_eq!(alone.checksum(), cast.checksum());
 
-    let (_, none) = Migration::new().load_with_runner::<Cast, u32>(&to_bytes(&cast)).unwrap();
+    let (_, none) =
+        castwork_save::unpinned::load_with_runner::<Cast, u32>(&Migration::new(), &to_bytes(&cast))
+            .unwrap();
     assert_eq!(none, None);
 }
 

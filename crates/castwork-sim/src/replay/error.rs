@@ -7,7 +7,7 @@ use std::{fmt, io, path::Path};
 /// Why a replay could not be recorded, read or played.
 #[non_exhaustive]
 pub enum ReplayError {
-    /// Reading or writing failed. A file that would not open is named in the message.
+    /// Reading or writing failed. A file that would not open or read is named in the message.
     Io(io::Error),
     /// The bytes do not begin as a replay does.
     NotAReplay,
@@ -71,7 +71,7 @@ pub enum ReplayError {
 }
 
 impl ReplayError {
-    pub(super) fn opening(path: &Path, error: io::Error) -> Self {
+    pub(super) fn in_file(path: &Path, error: io::Error) -> Self {
         Self::Io(io::Error::new(error.kind(), format!("{}: {error}", path.display())))
     }
 }

@@ -99,7 +99,14 @@ impl Replay {
     /// bytes, and one over [`MAX_REPLAY_BYTES`] from its size.
     pub fn read_file(path: impl AsRef<Path>) -> Result<Self, ReplayError> {
         let path = path.as_ref();
-        let mut file = File::open(path).map_err(|error| ReplayError::opening(path, error))?;
+        Self::read(path).map_err(|error| match error {
+            ReplayError::Io(error) => ReplayError::in_file(path, error),
+            error => error,
+        })
+    }
+
+    fn read(path: &Path) -> Result<Self, ReplayError> {
+        let mut file = File::open(path)?;
         let mut bytes = Vec::new();
         file.by_ref().take(MAGIC.len() as u64).read_to_end(&mut bytes)?;
         if bytes == MAGIC {

@@ -44,7 +44,7 @@ impl<I: Encode> Recorder<I> {
         // Before the file is touched, so that a mistake here costs no earlier recording.
         header(game, players, runner)?;
         let path = path.as_ref();
-        let file = File::create(path).map_err(|error| ReplayError::opening(path, error))?;
+        let file = File::create(path).map_err(|error| ReplayError::in_file(path, error))?;
         Self::new(file, game, players, runner)
     }
 }

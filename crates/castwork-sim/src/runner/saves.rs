@@ -3,6 +3,7 @@
 use super::{Progress, Runner};
 use crate::Sim;
 use castwork::{HistoryError, Pinned};
+use castwork_save::unpinned;
 use std::any::Any;
 use std::fmt;
 use std::path::Path;
@@ -63,7 +64,7 @@ impl From<castwork_save::Error> for SaveError {
 impl<S: Sim> Runner<S> {
     /// A save of the cast, the tick, the seed, the `Rng` and the departures.
     pub fn to_bytes<C: Pinned>(&self) -> Result<Vec<u8>, SaveError> {
-        Ok(castwork_save::to_bytes_with_runner(self.cast::<C>()?, &self.progress))
+        Ok(unpinned::to_bytes_with_runner(self.cast::<C>()?, &self.progress))
     }
 
     /// Saves to a file. A crash or a full disk leaves the previous file whole.
@@ -75,7 +76,8 @@ impl<S: Sim> Runner<S> {
     /// outside the cast stay as they are, and a history starts again from the loaded tick.
     pub fn load_bytes<C: Pinned>(&mut self, bytes: &[u8]) -> Result<(), SaveError> {
         self.cast::<C>()?;
-        let (loaded, progress) = self.sim.migration().load_with_runner::<C, Progress>(bytes)?;
+        let (loaded, progress) =
+            unpinned::load_with_runner::<C, Progress>(&self.sim.migration(), bytes)?;
         let progress = progress.ok_or(SaveError::NoRunner)?;
         let cast = self.sim.dyn_cast_mut().ok_or(SaveError::NotItsCast)?;
         // Unlike a move, this keeps the cast's history and tells a renderer of the rewind.

@@ -105,3 +105,9 @@ fn rand_core_sees_the_same_stream() {
     assert_eq!(bytes, [own.next_u64(), own.next_u64()].map(u64::to_le_bytes).as_flattened()[..11]);
     assert_eq!(rand_core::Rng::next_u32(&mut rng), own.next_u32());
 }
+
+#[test]
+#[should_panic(expected = "differs between platforms")]
+fn an_open_end_of_usize_is_refused() {
+    Rng::new(1).range(5usize..);
+}

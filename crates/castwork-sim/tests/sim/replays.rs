@@ -221,6 +221,7 @@ fn bad_arguments_are_refused_before_a_file_is_replaced() {
 
 #[test]
 fn a_file_that_will_not_open_is_named() {
+    assert!(Replay::read_file("src").err().unwrap().to_string().starts_with("src: "));
     let path = "no folder/a.replay";
     let unwritten = Recorder::create(path, "game", 2, &played::<Pond>(0)).err();
     for error in [Replay::read_file(path).err().unwrap(), unwritten.unwrap()] {
