@@ -1,6 +1,7 @@
 //! A loaded rules file.
 
 use crate::script::{Op, Ratio, Scope};
+use crate::state::Fingerprint;
 use crate::{Cause, Event, LoadError, Problem, Vocabulary, load};
 use serde::Deserialize;
 use std::collections::HashMap;
@@ -85,7 +86,8 @@ pub struct Effect {
 impl Effect {
     /// The id without a leading `move.`, `item.` or the like.
     pub fn name(&self) -> &str {
-        self.id.strip_prefix(self.kind.prefix()).unwrap_or(&self.id)
+        let volatile = || self.id.strip_prefix("volatile.").filter(|_| self.kind == Kind::Status);
+        self.id.strip_prefix(self.kind.prefix()).or_else(volatile).unwrap_or(&self.id)
     }
 }
 
@@ -153,8 +155,7 @@ pub struct Rules {
     /// The record of each status name, and of each volatile name.
     pub(crate) status_effects: Vec<EffectId>,
     pub(crate) volatile_effects: Vec<EffectId>,
-    /// A hash of every name that a battle's state refers to by position.
-    pub(crate) fingerprint: u64,
+    pub(crate) fingerprint: Fingerprint,
     /// Whether the game supplied the names of statuses and volatiles.
     pub(crate) has_vocabulary: bool,
     pub(crate) warnings: Vec<Problem>,
@@ -173,8 +174,8 @@ impl Rules {
 
     /// Replaces these rules with a changed file's, or leaves them as they are if it has errors.
     ///
-    /// A battle in progress carries on under new numbers and hooks. If names were added, removed or
-    /// reordered, [`Battle::new`](crate::Battle::new) refuses its state.
+    /// A battle in progress carries on under new numbers and hooks, and with names added at the end
+    /// of a list. If a name has moved or gone, [`Battle::new`](crate::Battle::new) refuses its state.
     pub fn reload(&mut self, text: &str) -> Result<(), LoadError> {
         let [statuses, volatiles] = [self.statuses(), self.volatiles()]
             .map(|names| names.iter().map(String::as_str).collect::<Vec<_>>());

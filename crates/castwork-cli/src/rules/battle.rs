@@ -1,9 +1,11 @@
 //! `castwork rules battle`.
 
+use super::dealer::{Card, Dealer};
 use super::{Files, odds};
 use crate::output::{Outcome, Output};
 use castwork_rules::{
-    Action, Battle, BattleState, Entry, Happening, Log, Rules, StockBindings, Teams, limits,
+    Action, Battle, BattleState, BattlerRef, Entry, Happening, Log, Rules, Side, StockBindings,
+    limits,
 };
 use std::num::{NonZeroU8, NonZeroU32, NonZeroU64};
 use std::process::ExitCode;
@@ -32,14 +34,26 @@ pub struct Args {
 
 pub fn run(args: &Args, out: &mut Output) -> Outcome {
     args.files.with_loaded(|rules, teams| {
+        let dealer = Dealer::new(rules);
         let opening = |run: u64| {
-            let mut state = teams.battle(args.seed.wrapping_add(run));
+            let seed = args.seed.wrapping_add(run);
+            let mut state = teams.map_or_else(|| dealer.battle(seed), |teams| teams.battle(seed));
             state.turn_limit = args.turns.get();
             state
         };
-        match args.runs {
-            Some(runs) => odds::play(rules, opening, runs.get(), args.threads).print(out),
-            None => narrate(rules, teams, opening(0), args.trace, out),
+        match (args.runs, teams) {
+            (Some(runs), _) => {
+                odds::play(rules, opening, runs.get(), args.threads, teams.is_none())
+                    .print(rules, out);
+            }
+            (None, Some(teams)) => {
+                narrate(rules, |who| teams.name(who), opening(0), args.trace, out)
+            }
+            (None, None) => {
+                let state = opening(0);
+                introduce(rules, &state, out);
+                narrate(rules, Dealer::name, state, args.trace, out);
+            }
         }
         Ok(ExitCode::SUCCESS)
     })
@@ -49,7 +63,25 @@ pub fn stock<'a>(rules: &'a Rules, state: &'a mut BattleState) -> Battle<'a> {
     Battle::new(rules, &StockBindings, state).expect("the teams were made for these rules")
 }
 
-fn narrate(rules: &Rules, teams: &Teams, mut state: BattleState, trace: bool, out: &mut Output) {
+/// Says what each battler was dealt.
+fn introduce(rules: &Rules, state: &BattleState, out: &mut Output) {
+    for side in Side::BOTH {
+        for (slot, battler) in (0..).zip(state.team(side)) {
+            let name = Dealer::name(BattlerRef { side, slot });
+            let cards: Vec<_> = Card::all_of(battler).map(|card| card.label(rules)).collect();
+            let cards = if cards.is_empty() { "nothing".into() } else { cards.join(", ") };
+            out.line(format_args!("{name} has {cards}."));
+        }
+    }
+}
+
+fn narrate<'a>(
+    rules: &Rules,
+    name: impl Fn(BattlerRef) -> &'a str,
+    mut state: BattleState,
+    trace: bool,
+    out: &mut Output,
+) {
     let mut log = if trace { Log::tracing() } else { Log::new() };
     while state.outcome().is_none() && !out.is_closed() {
         let turn = stock(rules, &mut state).with_log(&mut log).turn([Action::Auto; 2]);
@@ -61,7 +93,7 @@ fn narrate(rules: &Rules, teams: &Teams, mut state: BattleState, trace: bool, ou
             let is_heading = matches!(entry.what, Happening::Turn(_) | Happening::Ended(_));
             let indent = if is_heading { "" } else { "  " };
             let hook = if trace { hook_of(rules, &entry) } else { String::new() };
-            out.line(format_args!("{indent}{}{hook}", entry.narrate(rules, |who| teams.name(who))));
+            out.line(format_args!("{indent}{}{hook}", entry.narrate(rules, &name)));
         }
     }
 }

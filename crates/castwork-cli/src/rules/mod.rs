@@ -1,6 +1,7 @@
 //! `castwork rules`: checks a battle-rules file, or plays it.
 
 mod battle;
+mod dealer;
 mod odds;
 mod source;
 
@@ -27,7 +28,7 @@ enum Command {
 struct Files {
     /// The rules file.
     file: PathBuf,
-    /// A teams file. Without one, a battle's teams are made up from the rules.
+    /// A teams file. Without one, each battle's teams are dealt at random from the rules.
     #[arg(long, value_name = "FILE")]
     teams: Option<PathBuf>,
     /// The game's statuses. With this or --volatiles, any other is an error.
@@ -40,7 +41,7 @@ struct Files {
 
 impl Files {
     /// Loads them and runs `then`, or shows their errors and exits with 1.
-    fn with_loaded(&self, then: impl FnOnce(&Rules, &Teams) -> Outcome) -> Outcome {
+    fn with_loaded(&self, then: impl FnOnce(&Rules, Option<&Teams>) -> Outcome) -> Outcome {
         let [statuses, volatiles] = [&self.statuses, &self.volatiles]
             .map(|names| names.iter().map(|name| name.trim()).collect::<Vec<_>>());
         let source = Source::read(&self.file)?;
@@ -53,11 +54,13 @@ impl Files {
         let Some(rules) = rules else { return Ok(ExitCode::FAILURE) };
         source.warn(rules.warnings());
 
-        let teams = match &self.teams {
-            Some(path) => Source::read(path)?.load(|text| Teams::load(&rules, text)),
-            None => Some(Teams::sample(&rules)),
+        let Some(path) = &self.teams else { return then(&rules, None) };
+        let source = Source::read(path)?;
+        let Some(teams) = source.load(|text| Teams::load(&rules, text)) else {
+            return Ok(ExitCode::FAILURE);
         };
-        teams.map_or(Ok(ExitCode::FAILURE), |teams| then(&rules, &teams))
+        source.warn(teams.warnings());
+        then(&rules, Some(&teams))
     }
 }
 

@@ -105,3 +105,34 @@ fn win_rates_are_those_of_the_single_battles_on_any_number_of_threads() {
     let line = format!("player   {:>6.2}% {wins:>10}", wins as f64 * 10.0);
     assert!(rates("--seed 3 --runs 10").contains(&line), "{line}");
 }
+
+#[test]
+fn dealt_teams_are_even_and_rank_the_files_records() {
+    let folder = folder(
+        r#"(effects: [
+            (id: "tap", kind: Move, power: 20), (id: "slam", kind: Move, power: 60),
+            (id: "item.thorn", kind: Item, hooks: [
+                (on: "Residual", do: [DamageFraction(num: 1, den: 20, target: Holder)])]),
+        ])"#,
+    );
+    let rates =
+        |threads| folder.stdout(&format!("rules battle r.ron --runs 2000 --threads {threads}"));
+    let said = rates(1);
+    assert_eq!(rates(3), said);
+    let percent = |name: &str| -> f64 {
+        let line = said.lines().find(|line| line.contains(name)).unwrap();
+        line.split_whitespace().find_map(|word| word.strip_suffix('%')).unwrap().parse().unwrap()
+    };
+    assert!((percent("player") - percent("opponent")).abs() < 8.0, "{said}");
+    assert!(percent("move slam") > 75.0 && percent("move tap") < 25.0, "{said}");
+    assert!(percent("item thorn") < 45.0, "{said}");
+    assert!(folder.stdout("rules battle r.ron").starts_with("Red 1 has move "));
+}
+
+#[test]
+fn a_warning_about_the_teams_names_that_file() {
+    let costly = RULES.replace("power: 30,", r#"cost: [(resource: "mp", amount: 1)],"#);
+    let folder = folder(costly.replace("types:", r#"resources: ["mp"], types:"#));
+    let (status, _, errors) = folder.run("rules check r.ron --teams t.ron");
+    assert!(status == 0 && errors.contains("costs 1 mp") && errors.contains("t.ron:1"), "{errors}");
+}

@@ -44,7 +44,7 @@ pub struct Veto;
 pub enum BattleError {
     /// This side's team is too large, or has no member with any HP.
     BadTeam(Side),
-    /// The state was not made for rules with these names in this order.
+    /// The state was made for rules of which some name has since moved or gone.
     OtherRules,
     /// The active battler has no move at that position.
     NoSuchMove(Side, u8),
@@ -63,8 +63,8 @@ impl fmt::Display for BattleError {
                 write!(f, "{side:?} needs 1 to {} battlers, one of them with HP", limits::TEAM)
             }
             Self::OtherRules => f.write_str(
-                "this battle was not started under rules with these names in this order: \
-                 load the rules that it was, or start a new battle",
+                "this battle began under rules of which a name has since moved or gone: \
+                 add names only at the end of a list, or start a new battle",
             ),
             Self::NoSuchMove(side, at) => write!(f, "{side:?}'s battler has no move {at}"),
             Self::CannotSwitch(side, slot) => {
@@ -99,20 +99,24 @@ pub struct Battle<'a, P: EffectProvider + ?Sized = StockBindings, B: ?Sized = P>
 }
 
 impl<'a, P: EffectProvider + ?Sized, B: RuleBindings<P> + ?Sized> Battle<'a, P, B> {
-    /// Fails if the state's indices were made for other names than those of `rules`.
+    /// Fails if a name that the state was made with has another position in `rules`, or none.
     #[inline]
     pub fn new(
         rules: &'a Rules,
         bindings: &'a B,
         state: &'a mut BattleState,
     ) -> Result<Self, BattleError> {
-        if state.fingerprint != rules.fingerprint {
-            return Err(BattleError::OtherRules);
-        }
         for side in Side::BOTH {
             if usize::from(state.active(side).slot) >= state.team(side).len() {
                 return Err(BattleError::BadTeam(side));
             }
+        }
+        if state.fingerprint.hash != rules.fingerprint.hash {
+            if !state.fingerprint.is_kept_by(rules) {
+                return Err(BattleError::OtherRules);
+            }
+            // From here on it may come to hold the added names.
+            state.fingerprint = rules.fingerprint;
         }
         let mut battle = Self {
             ctx: BattleCtx::new(rules, state),
@@ -211,9 +215,15 @@ impl<'a, P: EffectProvider + ?Sized, B: RuleBindings<P> + ?Sized> Battle<'a, P, 
     }
 
     /// A stat of a side's active battler, after its stage and the hooks that modify it.
+    ///
+    /// Whatever else those hooks do is undone, so showing a stat never changes the battle.
     pub fn stat(&mut self, side: Side, stat_index: usize) -> u32 {
+        let (state, log) = (*self.ctx.state, self.log.take());
         self.begin();
-        self.modified(side, Some(stat_index).filter(|&index| index < limits::STATS))
+        let stat = self.modified(side, Some(stat_index).filter(|&index| index < limits::STATS));
+        (*self.ctx.state, self.log) = (state, log);
+        self.review_all();
+        stat
     }
 
     /// No call may depend on an earlier one's, or a resumed battle would play differently.

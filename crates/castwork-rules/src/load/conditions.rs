@@ -1,6 +1,6 @@
 //! Resolves statuses and volatiles, which a file uses but does not declare.
 
-use super::report::{edits, nearest};
+use super::report::edits;
 use super::{Loader, Name, NameList, Report};
 use crate::{EffectId, Kind};
 use std::collections::{BTreeMap, HashSet};
@@ -52,7 +52,7 @@ impl Loader<'_> {
                 let old = std::mem::replace(&mut effects[usize::from(number)], EffectId::at(index));
                 // A repeated id has been reported already.
                 if let Some(old) = rules.effect(old).filter(|old| *old.id != *id.text) {
-                    report.within = Some(id.text.clone());
+                    report.enter(id);
                     report.error(
                         id.place,
                         format!("`{}` already defines this {}", old.id, list.what),
@@ -69,8 +69,8 @@ impl Loader<'_> {
         for (_, id) in records.iter().filter(|(index, _)| !linked.contains(index)) {
             if report.has_room_to_warn() {
                 let known = rules.names.statuses.iter().chain(rules.names.volatiles.iter());
-                let near = nearest(rules.names.volatiles.bare(&id.text), known);
-                report.within = Some(id.text.clone());
+                let near = report.nearest(rules.names.volatiles.bare(&id.text), known);
+                report.enter(id);
                 report.warn(
                     id.place,
                     "no status or volatile has this name, so it never runs",
@@ -99,7 +99,7 @@ impl Loader<'_> {
             let name = bare(&usage.first.text);
             let inflicted = usages.values().filter(|it| it.is_inflicted).map(|it| &*it.first.text);
             let others = records.iter().copied().chain(inflicted.filter(|_| !usage.is_inflicted));
-            let near = nearest(name, others.map(bare).filter(|other| *other != name));
+            let near = report.nearest(name, others.map(bare).filter(|other| *other != name));
 
             report.within.clone_from(&usage.within);
             if !usage.is_inflicted {

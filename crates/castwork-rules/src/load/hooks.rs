@@ -13,7 +13,7 @@ impl Loader<'_> {
         let line = self.report.visit(on.place) as u32;
         let event = self.event(&on, kind);
         if let Some(chance) = chance {
-            self.denominator(chance.den, on.place, "this hook's `chance`");
+            self.chance(chance, on.place, "this hook's `chance`");
         }
         let is_held = !matches!(kind, Kind::Move | Kind::Weather);
         if scope.is_some() && !is_held {
@@ -62,6 +62,14 @@ impl Loader<'_> {
     pub(super) fn denominator(&mut self, den: u32, place: Place, of: &str) {
         if den == 0 {
             self.report.error(place, format!("the denominator of {of} is 0"));
+        }
+    }
+
+    fn chance(&mut self, Ratio { num, den }: Ratio, place: Place, of: &str) {
+        self.denominator(den, place, of);
+        if num > den {
+            let message = format!("{of} is {num} in {den}, so it always passes");
+            self.report.warn(place, &message, None);
         }
     }
 
@@ -119,7 +127,7 @@ impl Loader<'_> {
                     HitCount::TwoToFive => 5,
                 };
                 let Rider::OnFinal { chance, ops } = final_hit else { return hits };
-                self.denominator(chance.den, place, "the rider's `chance`");
+                self.chance(*chance, place, "the rider's `chance`");
                 return hits + self.ops(ops, depth + 1);
             }
             Op::DamageCurrentHpFraction { den, .. }

@@ -16,9 +16,10 @@ pub use problem::{LoadError, Problem};
 pub(crate) use report::Report;
 
 use crate::rules::HookTable;
+use crate::state::Fingerprint;
 use crate::{Effect, EffectId, Kind, Rules, limits};
+use castwork::Plain as _;
 use std::collections::HashMap;
-use std::hash::Hasher as _;
 
 struct Loader<'t> {
     /// What has been resolved so far.
@@ -45,7 +46,7 @@ pub(crate) fn rules(text: &str, vocabulary: Option<Vocabulary>) -> Result<Rules,
         ids: HashMap::with_capacity(file.effects.len()),
         status_effects: Vec::new(),
         volatile_effects: Vec::new(),
-        fingerprint: 0,
+        fingerprint: Fingerprint::initial(),
         has_vocabulary: vocabulary.is_some(),
         warnings: Vec::new(),
     };
@@ -64,7 +65,7 @@ pub(crate) fn rules(text: &str, vocabulary: Option<Vocabulary>) -> Result<Rules,
 
     let Loader { mut rules, report, .. } = loader;
     rules.warnings = report.finish()?;
-    rules.fingerprint = fingerprint(&rules);
+    rules.fingerprint = Fingerprint::of(&rules);
     Ok(rules)
 }
 
@@ -121,7 +122,7 @@ impl Loader<'_> {
     fn declare_effect(&mut self, record: &records::Effect) {
         let Self { rules, report, .. } = self;
         let records::Effect { id, kind, .. } = record;
-        report.within = Some(id.text.clone());
+        report.enter(id);
         if report.check_spelling(id) {
             if rules.ids.insert(id.text.to_string(), EffectId::at(rules.effects.len())).is_some() {
                 report.error(id.place, format!("the id `{}` is used twice", id.text));
@@ -161,7 +162,7 @@ impl Loader<'_> {
     }
 
     fn add_hooks(&mut self, index: usize, id: &Name, records: Vec<records::Hook>) {
-        self.report.within = Some(id.text.clone());
+        self.report.enter(id);
         let compile = |record| self.hook(index, record);
         let hooks: Vec<_> = records.into_iter().filter_map(compile).collect();
 
@@ -173,18 +174,4 @@ impl Loader<'_> {
         }
         self.rules.effects[index].hooks = HookTable::new(hooks);
     }
-}
-
-/// Saves hold this, so it must never change for the same names.
-fn fingerprint(rules: &Rules) -> u64 {
-    let mut hasher = twox_hash::XxHash3_64::new();
-    let ids: Vec<_> = rules.effects.iter().map(|effect| effect.id.clone()).collect();
-    for list in
-        [rules.stats(), rules.types(), rules.resources(), rules.statuses(), rules.volatiles(), &ids]
-    {
-        // No name holds a control character.
-        hasher.write(list.join("\t").as_bytes());
-        hasher.write(b"\n");
-    }
-    hasher.finish()
 }

@@ -9,8 +9,9 @@ use std::{cmp::Reverse, ops::Range};
 /// `ron` counts several levels for each of ours, so this leaves room for `limits::NESTING`.
 const RON_DEPTH: usize = 16 * limits::NESTING;
 
-/// A file with thousands of names and hundreds of errors still loads quickly.
-const MOST_CANDIDATES: usize = 2_000;
+/// The pairs of characters that one file's suggestions may compare, so that a file with thousands of
+/// names and hundreds of errors still loads quickly.
+const COMPARISONS: usize = 30_000_000;
 
 pub(crate) struct Report<'t> {
     text: &'t str,
@@ -18,8 +19,9 @@ pub(crate) struct Report<'t> {
     line_starts: Vec<usize>,
     /// The last place that was in the file, which stands in for one that is not.
     last_span: Range<usize>,
-    /// The record being checked.
+    /// The record being checked, cut to the length of a name.
     pub within: Option<Box<str>>,
+    comparisons_left: usize,
     errors: Vec<Problem>,
     omitted: usize,
     warnings: Vec<Problem>,
@@ -33,6 +35,7 @@ impl<'t> Report<'t> {
             line_starts: vec![text.len() - body.len()],
             last_span: 0..0,
             within: None,
+            comparisons_left: COMPARISONS,
             errors: Vec::new(),
             omitted: 0,
             warnings: Vec::new(),
@@ -74,6 +77,17 @@ impl<'t> Report<'t> {
             _ if self.text[self.line_starts[0]..].trim().is_empty() => {
                 self.error(place, "the file is empty");
             }
+            Error::ExpectedString => self.error(place, "expected a name in plain double quotes"),
+            Error::ExpectedIdentifier => {
+                self.error(place, "expected a field or a word such as `Move`, with no quotes");
+            }
+            Error::SuggestRawIdentifier(found) if found.parse::<f64>().is_ok() => {
+                let example = format!("`Const({})` or `Fixed({0})`", shorten(&found));
+                self.error(place, format!("expected a word, not a bare number: try {example}"));
+            }
+            Error::ExpectedArray => {
+                self.error(place, "expected `[`: a list, or a ratio such as [3, 2]")
+            }
             other => self.error(place, other.to_string()),
         }
     }
@@ -82,6 +96,11 @@ impl<'t> Report<'t> {
         let start = self.line_starts.get(position.line - 1).map_or(self.text.len(), |&at| at);
         let column = self.text[start..].char_indices().nth(position.col - 1);
         column.map_or(self.text.len(), |(at, _)| start + at)
+    }
+
+    /// Notes that checking has reached the record of this name.
+    pub fn enter(&mut self, record: &Name) {
+        self.within = Some(shorten(&record.text).into());
     }
 
     /// Notes that checking has reached a place, and returns its line.
@@ -101,23 +120,18 @@ impl<'t> Report<'t> {
             line,
             column: before.map_or(0, |before| before.chars().count()) + 1,
             span: self.last_span.clone(),
-            within: self.within.as_deref().map(|within| printable(shorten(within))),
+            within: self.within.as_deref().map(printable),
             nearest: nearest.map(printable),
         }
     }
 
     pub fn error(&mut self, place: Place, message: impl AsRef<str>) {
-        self.error_near(place, message.as_ref(), || None);
+        self.error_near(place, message.as_ref(), None);
     }
 
-    fn error_near<'n>(
-        &mut self,
-        place: Place,
-        message: &str,
-        near: impl FnOnce() -> Option<&'n str>,
-    ) {
+    fn error_near(&mut self, place: Place, message: &str, nearest: Option<&str>) {
         if self.errors.len() < limits::PROBLEMS {
-            let problem = self.problem(place, message, near());
+            let problem = self.problem(place, message, nearest);
             self.errors.push(problem);
         } else {
             self.omitted += 1;
@@ -137,7 +151,27 @@ impl<'t> Report<'t> {
         valid: impl Iterator<Item = &'n str>,
     ) {
         let message = format!("unknown {what} `{}`", shorten(found));
-        self.error_near(place, &message, || nearest(found, valid));
+        let is_shown = self.errors.len() < limits::PROBLEMS;
+        let nearest = if is_shown { self.nearest(found, valid) } else { None };
+        self.error_near(place, &message, nearest);
+    }
+
+    /// The valid name that takes the fewest edits to reach, whatever the case. A letter left out is
+    /// the likeliest slip, so the longer name wins a tie.
+    pub fn nearest<'n>(
+        &mut self,
+        found: &str,
+        valid: impl Iterator<Item = &'n str>,
+    ) -> Option<&'n str> {
+        let found = shorten(found);
+        let affordable = valid.map(shorten).take_while(|name| {
+            // Even the shortest names take some setting up.
+            let cost = (found.len() + 8) * (name.len() + 8);
+            self.comparisons_left = self.comparisons_left.saturating_sub(cost);
+            self.comparisons_left > 0
+        });
+        let nearest = affordable.min_by_key(|name| (edits(found, name), Reverse(name.len())));
+        nearest.filter(|_| self.comparisons_left > 0)
     }
 
     pub fn has_room_to_warn(&self) -> bool {
@@ -177,14 +211,6 @@ impl<'t> Report<'t> {
         self.errors.sort_by_key(|problem| problem.span.start);
         LoadError { problems: self.errors, omitted: self.omitted }
     }
-}
-
-/// The valid name that takes the fewest edits to reach, whatever the case. A letter left out is
-/// the likeliest slip, so the longer name wins a tie.
-pub(crate) fn nearest<'n>(found: &str, valid: impl Iterator<Item = &'n str>) -> Option<&'n str> {
-    valid
-        .take(MOST_CANDIDATES)
-        .min_by_key(|name| (edits(shorten(found), name), Reverse(name.len())))
 }
 
 pub(crate) fn edits(from: &str, to: &str) -> usize {

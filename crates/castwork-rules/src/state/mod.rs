@@ -1,9 +1,11 @@
 //! Everything that changes in a battle, as plain bytes.
 
 mod battler;
+mod fingerprint;
 
 pub use battler::{Battler, ResourcePool};
 pub(crate) use battler::{Party, Volatile};
+pub(crate) use fingerprint::Fingerprint;
 
 use crate::{BattleError, EffectId, Rules, limits};
 use castwork::{List, Plain, Stored, pod};
@@ -27,7 +29,7 @@ pod! {
         pub(crate) parties: [Party; 2],
         pub(crate) rng: Rng,
         /// That of the rules whose indices this holds.
-        pub(crate) fingerprint: u64,
+        pub(crate) fingerprint: Fingerprint,
         pub(crate) turns: u32,
         /// The battle is a draw after this many turns. It starts at [`limits::TURNS`].
         pub turn_limit: u32,

@@ -1,6 +1,6 @@
 use super::Teams;
 use crate::load::{Name, NameList, Place, Report};
-use crate::{Battler, EffectId, Kind, LoadError, Rules, limits};
+use crate::{BattleState, Battler, EffectId, Kind, LoadError, Rules, limits};
 use serde::{Deserialize, Deserializer, de};
 use std::fmt;
 
@@ -77,7 +77,7 @@ impl Teams {
     pub fn load(rules: &Rules, text: &str) -> Result<Self, LoadError> {
         let (file, mut report) = Report::parse::<File>(text)?;
         let weather = file.weather.map(|name| rules.resolve(Kind::Weather, &name, &mut report));
-        let teams =
+        let [player, opponent]: [(Vec<_>, Vec<_>); 2] =
             [("player", file.player), ("opponent", file.opponent)].map(|(side, members)| {
                 report.within = None;
                 if !(1..=limits::TEAM).contains(&members.len()) {
@@ -90,14 +90,17 @@ impl Teams {
                     .map(|it| (it.name.text.to_string(), it.resolve(rules, &mut report)))
                     .collect()
             });
-        report.finish()?;
-        Ok(Self::new(rules, teams, weather.unwrap_or_default()))
+        let warnings = report.finish()?;
+        let mut opening =
+            BattleState::new(rules, [&player.1, &opponent.1], 0).expect("the teams were checked");
+        opening.weather = weather.unwrap_or_default();
+        Ok(Self { names: [player.0, opponent.0], opening, warnings })
     }
 }
 
 impl Member {
     fn resolve(&self, rules: &Rules, report: &mut Report) -> Battler {
-        report.within = Some(self.name.text.clone());
+        report.enter(&self.name);
         report.check_spelling(&self.name);
         let (names, stats) = (&rules.names, self.stats.resolve(&rules.names.stats, report));
 
@@ -118,7 +121,16 @@ impl Member {
             set.expect("a pool holds every resource of a file");
         }
         for name in &self.moves {
-            if battler.moves.push(rules.resolve(Kind::Move, name, report)).is_err() {
+            let id = rules.resolve(Kind::Move, name, report);
+            for &(index, amount) in rules.effect(id).map_or(&[][..], |effect| &effect.cost) {
+                if !battler.resources.can_pay(index as u16, amount) {
+                    let resource = &rules.resources()[index];
+                    let message =
+                        format!("this costs {amount} {resource}, more than its `resources` hold");
+                    report.warn(name.place, &message, None);
+                }
+            }
+            if battler.moves.push(id).is_err() {
                 report.error(
                     name.place,
                     format!("one move too many: the limit is {}", limits::MOVES),

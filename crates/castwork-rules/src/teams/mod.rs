@@ -1,9 +1,8 @@
-//! Two named teams, from a teams file or made up from the rules.
+//! Two named teams from a teams file.
 
 mod file;
-mod sample;
 
-use crate::{BattleState, Battler, BattlerRef, EffectId, Rules};
+use crate::{BattleState, BattlerRef, Problem};
 use castwork_sim::Rng;
 
 /// Two teams with a name for each battler, ready for any number of battles.
@@ -13,16 +12,13 @@ use castwork_sim::Rng;
 pub struct Teams {
     names: [Vec<String>; 2],
     opening: BattleState,
+    warnings: Vec<Problem>,
 }
 
 impl Teams {
-    /// Each team has 1 to `limits::TEAM` members, all with some HP.
-    fn new(rules: &Rules, teams: [Vec<(String, Battler)>; 2], weather: EffectId) -> Self {
-        let [player, opponent]: [(Vec<_>, Vec<_>); 2] = teams.map(|team| team.into_iter().unzip());
-        let mut opening =
-            BattleState::new(rules, [&player.1, &opponent.1], 0).expect("the teams were checked");
-        opening.weather = weather;
-        Self { names: [player.0, opponent.0], opening }
+    /// What loaded but is probably a mistake: each move whose cost its battler can never pay.
+    pub fn warnings(&self) -> &[Problem] {
+        &self.warnings
     }
 
     /// A battle between them that has yet to start.

@@ -127,6 +127,6 @@ fn one_battle_reaches_one_recorded_hash() {
     Battle::new(&RULES, &StockBindings, &mut state).unwrap().finish();
     assert_eq!(
         twox_hash::XxHash3_64::oneshot(bytemuck::bytes_of(&state)),
-        12_805_807_423_742_707_122
+        10_070_239_498_338_487_312
     );
 }

@@ -186,3 +186,22 @@ fn an_event_with_too_many_hooks_runs_none() {
         assert_eq!(table.count(|it| it == Happening::Overrun), overruns);
     }
 }
+
+#[test]
+fn reading_a_stat_changes_nothing() {
+    let effects = r#"(id: "rage", kind: Ability, hooks: [(on: "ModifyStat", chance: [999, 1000], do: [
+        AddRelay(5), DamageFraction(num: 1, den: 2, target: Holder)])])"#;
+    let mut table = Table::new(effects, r#"ability: "rage""#, "");
+    let before = table.state;
+    assert_eq!(table.battle().stat(Side::Player, 0), 105);
+    assert!(table.state == before && table.log.entries.is_empty());
+}
+
+#[test]
+fn a_volatile_is_narrated_without_its_prefix() {
+    let effects = r#"(id: "volatile.doze", kind: Status, hooks: [(on: "Start", do: [AddRelay(1)])]),
+        (id: "a", kind: Item, hooks: [(on: "Heal", do: [InflictVolatile(kind: "doze", target: Holder)])])"#;
+    let mut table = Table::new(effects, r#"item: "a""#, "");
+    table.fire(Event::Heal, 0).unwrap();
+    assert_eq!(table.story(), ["Ann now has doze (a).", "0 becomes 1 (doze)."]);
+}

@@ -132,6 +132,8 @@ fn likely_slips_are_warnings() {
     let untested = with_ops(r#"VetoIf(cond: TargetHasStatus("nap"))"#);
     assert_eq!(warnings(&untested), [("nothing inflicts `nap`".into(), None)]);
     assert!(warnings(&file(r#"(id: "volatile.x", kind: Status)"#))[0].0.contains("never runs"));
+    let backwards = file(r#"(id: "a", kind: Item, hooks: [(on: "Heal", chance: [10, 3])])"#);
+    assert!(warnings(&backwards)[0].0.contains("10 in 3, so it always passes"));
     assert!(warnings(&HARBOUR.replace(r#"["atk""#, r#"["might""#))[0].0.contains("roles"));
 }
 
@@ -221,4 +223,44 @@ fn a_battle_refuses_rules_whose_names_have_moved() {
         );
     }
     assert!(Battle::new(&rules.clone(), &StockBindings, &mut state).is_ok());
+}
+
+#[test]
+fn a_battle_carries_on_when_names_are_added_at_the_end() {
+    let jab = r#"(id: "jab", kind: Move, power: 10)"#;
+    let mut table = Table::new(jab, r#"moves: ["jab"]"#, "");
+    assert_eq!(table.attack(), [100, 90]);
+    let grown = file(&format!(r#"{jab}, (id: "rash", kind: Status)"#));
+    table.rules.reload(&grown.replace(r#"["mp"]"#, r#"["mp", "sp"]"#)).unwrap();
+    assert_eq!(table.attack(), [100, 80]);
+
+    let old = Rules::load(&file(jab)).unwrap();
+    let refusal = Battle::new(&old, &StockBindings, &mut table.state).err();
+    assert_eq!(refusal, Some(BattleError::OtherRules));
+}
+
+#[test]
+fn a_slip_of_syntax_says_what_belongs_there() {
+    check(&with_ops("SetDamage(value: 40)"), "try `Const(40)`");
+    check(&with_ops(r#"RemoveStatus(target: "Foe")"#), "with no quotes");
+    check(&with_ops("VetoIf(cond: HasType(“sun”))"), "plain double quotes");
+    check(r#"(type_chart: [(atk: "a", def: "a", mult: 1.5)])"#, "a ratio such as [3, 2]");
+}
+
+#[test]
+fn an_overlong_id_is_not_copied_for_each_name_in_its_effect() {
+    let ops: String =
+        (0..2_000).map(|n| format!(r#"InflictStatus(status: "s{n}", target: Foe),"#)).collect();
+    let text = with_ops(&ops).replace(r#"id: "a""#, &format!("id: {:?}", "a".repeat(100_000)));
+    let heap = allocation_counter::measure(|| _ = Rules::load(&text).unwrap_err());
+    assert!(heap.bytes_max < 4 << 20, "{heap:?}");
+}
+
+#[test]
+fn suggestions_search_every_name_until_their_budget_is_spent() {
+    let skies: String = (0..3_000).map(|n| format!(r#"(id: "w{n}", kind: Weather),"#)).collect();
+    let slips = r#"SetWeather(weather: "ww2999"),"#.repeat(limits::PROBLEMS);
+    let errors = errors(&with_ops(&slips).replace("effects: [", &format!("effects: [{skies}")));
+    assert_eq!(errors[0], "unknown weather `ww2999` -> w2999");
+    assert_eq!(errors[limits::PROBLEMS - 1], "unknown weather `ww2999`");
 }

@@ -2,7 +2,7 @@
 //! these when it finds the files.
 
 use crate::Table;
-use castwork_rules::{Battle, Rules, Side, StockBindings, Teams};
+use castwork_rules::{Battle, BattleState, Battler, Kind, Rules, Side, StockBindings};
 use std::{fs, path::PathBuf};
 
 fn folder() -> PathBuf {
@@ -25,7 +25,12 @@ fn every_file_loads_unchanged_and_plays() {
     for path in paths {
         let rules = Rules::load(&fs::read_to_string(&path).unwrap()).unwrap();
         assert_eq!(rules.warnings(), [], "{path:?}");
-        Battle::new(&rules, &StockBindings, &mut Teams::sample(&rules).battle(0)).unwrap().finish();
+        let mut battler = Battler::new(200);
+        for (id, _) in rules.effects().filter(|(_, effect)| effect.kind == Kind::Move).take(4) {
+            battler.moves.push(id).unwrap();
+        }
+        let mut state = BattleState::new(&rules, [&[battler]; 2], 0).unwrap();
+        Battle::new(&rules, &StockBindings, &mut state).unwrap().finish();
     }
 }
 

@@ -1,5 +1,5 @@
 use crate::{HARBOUR, HARBOUR_TEAMS, Table};
-use castwork_rules::{Battle, Outcome, Rules, Side, StockBindings, Teams};
+use castwork_rules::{Rules, Side, Teams};
 
 #[test]
 fn a_teams_file_sets_each_field() {
@@ -33,14 +33,11 @@ moves: ["kelp", "move.dar"], item: "item.kelp", status: "welt")])"#;
 }
 
 #[test]
-fn sample_teams_use_the_files_records() {
+fn a_move_that_its_battler_can_never_pay_for_is_a_warning() {
     let rules = Rules::load(HARBOUR).unwrap();
-    let mut state = Teams::sample(&rules).battle(0);
-    let members = Side::BOTH.iter().flat_map(|&side| state.team(side));
-    let mut dealt: Vec<_> =
-        members.flat_map(|it| it.moves.iter().copied().chain([it.ability, it.item])).collect();
-    dealt.push(state.weather);
-    let undealt = rules.effects().filter(|(id, _)| !dealt.contains(id)).map(|(_, it)| &it.id);
-    assert_eq!(undealt.collect::<Vec<_>>(), ["status.welts", "volatile.blinded"]);
-    assert_ne!(Battle::new(&rules, &StockBindings, &mut state).unwrap().finish(), Outcome::Draw);
+    assert_eq!(Teams::load(&rules, HARBOUR_TEAMS).unwrap().warnings(), []);
+    let teams = r#"(player: [(name: "Tern", moves: ["plunge"])], opponent: [(name: "Buoy")])"#;
+    let teams = Teams::load(&rules, teams).unwrap();
+    let [warning] = teams.warnings() else { panic!("{:?}", teams.warnings()) };
+    assert!(warning.to_string().starts_with("1:35: in `Tern`: this costs 4 breath"), "{warning}");
 }
