@@ -51,6 +51,9 @@ pub(super) struct Firing<'a> {
     pub hook: &'a Hook,
 }
 
+/// An event, its target and its source.
+type About = (Event, Side, Side);
+
 /// The hooks that hear an event, each with its holder.
 type Listeners<'a> = ArrayVec<(&'a Hook, Side), { limits::LISTENERS }>;
 
@@ -58,8 +61,16 @@ impl<'a, P: EffectProvider + ?Sized, B: RuleBindings<P> + ?Sized> Battle<'a, P, 
     /// Visits the effects that a side's active battler has in play.
     #[inline(always)]
     fn each_held(&self, side: Side, mut visit: impl FnMut(&'a Effect)) {
-        for effect in self.in_play.held[side as usize].iter().flatten() {
-            visit(effect);
+        // Written out here and in `dispatch`: loops this short cost more than their bodies.
+        let [ability, item, status] = self.in_play.held[side as usize];
+        if let Some(ability) = ability {
+            visit(ability);
+        }
+        if let Some(item) = item {
+            visit(item);
+        }
+        if let Some(status) = status {
+            visit(status);
         }
         if !self.in_play.has_volatiles[side as usize] {
             return;
@@ -150,29 +161,14 @@ impl<'a, P: EffectProvider + ?Sized, B: RuleBindings<P> + ?Sized> Battle<'a, P, 
             return self.overrun().map(|()| relay);
         }
         let mut listeners = Listeners::new();
-        let (mut steps, bit) = (i64::from(self.steps_left), event.bit());
-        for side in Side::BOTH {
-            if self.in_play.held_events[side as usize] & bit != 0 {
-                self.each_held(
-                    side,
-                    #[inline(always)]
-                    |effect| {
-                        self.gather(
-                            &mut listeners,
-                            &mut steps,
-                            effect,
-                            (event, target, source),
-                            side,
-                        );
-                    },
-                );
-            }
-        }
+        let (mut steps, about) = (i64::from(self.steps_left), (event, target, source));
+        self.gather_held(&mut listeners, &mut steps, about, Side::Player);
+        self.gather_held(&mut listeners, &mut steps, about, Side::Opponent);
         if let Some(weather) = self.in_play.weather {
-            self.gather(&mut listeners, &mut steps, weather, (event, target, source), target);
+            self.gather(&mut listeners, &mut steps, weather, about, target);
         }
         if let Some((effect, user)) = self.in_play.used {
-            self.gather(&mut listeners, &mut steps, effect, (event, target, source), user);
+            self.gather(&mut listeners, &mut steps, effect, about, user);
         }
         self.steps_left = to_u32(steps);
         if steps < 0 {
@@ -192,6 +188,23 @@ impl<'a, P: EffectProvider + ?Sized, B: RuleBindings<P> + ?Sized> Battle<'a, P, 
         Ok(relay)
     }
 
+    #[inline(always)]
+    fn gather_held(
+        &self,
+        listeners: &mut Listeners<'a>,
+        steps: &mut i64,
+        about: About,
+        side: Side,
+    ) {
+        if self.in_play.held_events[side as usize] & about.0.bit() != 0 {
+            self.each_held(
+                side,
+                #[inline(always)]
+                |effect| self.gather(listeners, steps, effect, about, side),
+            );
+        }
+    }
+
     /// Adds an effect's hooks that hear an event, each at its place in the order. Looking at one
     /// takes a step, and `steps` goes below 0 if they or the room run out.
     #[inline(always)]
@@ -200,7 +213,7 @@ impl<'a, P: EffectProvider + ?Sized, B: RuleBindings<P> + ?Sized> Battle<'a, P, 
         listeners: &mut Listeners<'a>,
         steps: &mut i64,
         effect: &'a Effect,
-        (event, target, source): (Event, Side, Side),
+        (event, target, source): About,
         holder: Side,
     ) {
         if effect.hooks.events & event.bit() == 0 {

@@ -37,10 +37,16 @@ pub(super) fn scale(value: i64, num: u32, den: u32) -> i64 {
     }
 }
 
+/// `scale` for HP, whose product cannot overflow or be negative.
+#[inline]
+fn share(hp: u16, num: u32, den: u32) -> u16 {
+    (u64::from(hp) * u64::from(num) / u64::from(den)).min(u16::MAX.into()) as u16
+}
+
 /// A share of some HP that is never rounded down to nothing.
 #[inline]
 fn share_of_at_least_one(hp: u16, num: u32, den: u32) -> u16 {
-    to_hp(scale(hp.into(), num, den)).max(hp.min(1))
+    share(hp, num, den).max(hp.min(1))
 }
 
 impl<P: EffectProvider + ?Sized, B: RuleBindings<P> + ?Sized> Battle<'_, P, B> {
@@ -182,8 +188,8 @@ impl<P: EffectProvider + ?Sized, B: RuleBindings<P> + ?Sized> Battle<'_, P, B> {
     fn fraction(&self, who: Side, of: Base, num: u32, den: u32) -> u16 {
         let battler = self.ctx.state.fighter(who);
         match of {
-            Base::MaxHp => to_hp(scale(battler.max_hp.into(), num, den)),
-            Base::CurHp => to_hp(scale(battler.hp.into(), num, den)),
+            Base::MaxHp => share(battler.max_hp, num, den),
+            Base::CurHp => share(battler.hp, num, den),
             Base::LastDamage => share_of_at_least_one(self.flight.landed, num, den),
         }
     }
