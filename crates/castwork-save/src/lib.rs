@@ -30,6 +30,7 @@ mod disk;
 mod error;
 mod format;
 mod load;
+mod lost_slots;
 mod migration;
 #[doc(hidden)]
 pub mod unpinned;

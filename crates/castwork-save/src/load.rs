@@ -1,5 +1,6 @@
 //! Putting a checked save into today's cast, store by store.
 
+use crate::lost_slots::LostSlots;
 use crate::migration::Plan;
 use crate::{Error, ErrorKind, Migration, SaveFile};
 use castwork::image::{CarveImage, Loader, PoolImage, Store, ValueImage};
@@ -13,9 +14,9 @@ pub(crate) fn load<C: AnyCast>(
     migration: &Migration,
     runner: Option<&'static Type>,
 ) -> Result<(C, Option<Vec<u8>>), Error> {
-    let (jobs, runner) = prepare(bytes, C::SCHEMA, migration, runner)?;
+    let Prepared { jobs, lost, runner } = prepare(bytes, C::SCHEMA, migration, runner)?;
     let mut cast = C::default();
-    fill(cast.arena_mut(), jobs).map_err(Error::of_arena)?;
+    fill(cast.arena_mut(), C::SCHEMA, jobs, &lost).map_err(Error::of_arena)?;
     Ok((cast, runner))
 }
 
@@ -33,13 +34,19 @@ enum Job<'a> {
     Pool { pool: PoolImage<'a>, record: Shared<Type>, records: Plan, bodies: Plan },
 }
 
+struct Prepared<'a> {
+    jobs: Vec<Job<'a>>,
+    lost: LostSlots,
+    runner: Option<Vec<u8>>,
+}
+
 /// Finds every problem before any memory goes to the cast, so that one error can list them all.
 fn prepare<'a>(
     bytes: &'a [u8],
     cast: &'static CastSchema,
     migration: &Migration,
     runner: Option<&'static Type>,
-) -> Result<(Vec<Job<'a>>, Option<Vec<u8>>), Error> {
+) -> Result<Prepared<'a>, Error> {
     migration.check()?;
     let file = SaveFile::parse_expecting(bytes, Some(cast))?;
     check_numbers(&file, cast).map_err(ErrorKind::Incompatible)?;
@@ -54,7 +61,14 @@ fn prepare<'a>(
             bytes: 0,
         }));
     }
-    let mut fit = Fit { cast, migration, bodies: None, dropped: Vec::new(), problems: Vec::new() };
+    let mut fit = Fit {
+        cast,
+        migration,
+        bodies: None,
+        dropped: Vec::new(),
+        lost: LostSlots::default(),
+        problems: Vec::new(),
+    };
     let (mut jobs, mut runner_value) = (Vec::with_capacity(stores.len()), None);
     for store in stores {
         match store {
@@ -73,7 +87,7 @@ fn prepare<'a>(
     if !fit.problems.is_empty() {
         return Err(ErrorKind::Incompatible(fit.problems).into());
     }
-    Ok((jobs, runner_value))
+    Ok(Prepared { jobs, lost: fit.lost, runner: runner_value })
 }
 
 /// Saved handles and tags carry kinds' numbers, so no migration can move one.
@@ -108,6 +122,7 @@ struct Fit<'m> {
     bodies: Option<Option<Plan>>,
     /// The game's own stores that have been dropped, since a carve takes its contents with it.
     dropped: Vec<StoreName>,
+    lost: LostSlots,
     problems: Vec<String>,
 }
 
@@ -143,6 +158,7 @@ impl Fit<'_> {
                      `.drop_store(StoreName::game({number}))` to lose them"
                 ));
             }
+            self.lost.add(name, 0);
             return None;
         };
         self.resize(&mut pool, kind.name, kind.capacity);
@@ -183,7 +199,10 @@ impl Fit<'_> {
     fn keep(&mut self, name: StoreName, carve: Option<StoreName>) -> Option<()> {
         let dropped = self.migration.dropped.contains(&name)
             || carve.is_some_and(|carve| self.dropped.contains(&carve));
-        self.dropped.extend(dropped.then_some(name));
+        if dropped {
+            self.dropped.push(name);
+            self.lost.add(name, 0);
+        }
         (!dropped).then_some(())
     }
 
@@ -198,6 +217,7 @@ impl Fit<'_> {
                 ));
             }
             pool.generations = &pool.generations[..capacity];
+            self.lost.add(pool.stats.name, capacity);
         }
         pool.stats.capacity = capacity;
         pool.stats.peak = pool.stats.peak.min(capacity);
@@ -209,7 +229,12 @@ fn last<T: Copy>(declared: &[(StoreName, T)], name: StoreName) -> Option<T> {
     declared.iter().rfind(|(store, _)| *store == name).map(|&(_, value)| value)
 }
 
-fn fill(arena: &mut Arena, jobs: Vec<Job<'_>>) -> Result<(), ArenaError> {
+fn fill(
+    arena: &mut Arena,
+    cast: &CastSchema,
+    jobs: Vec<Job<'_>>,
+    lost: &LostSlots,
+) -> Result<(), ArenaError> {
     let mut loader = Loader::new(arena);
     for job in jobs {
         match job {
@@ -217,15 +242,18 @@ fn fill(arena: &mut Arena, jobs: Vec<Job<'_>>) -> Result<(), ArenaError> {
                 let globals = loader.globals();
                 globals.fill(0);
                 plan.apply(saved, globals);
+                lost.expire_handles(cast.globals, globals);
             }
             Job::Carve(carve) => loader.carve(&carve)?,
             Job::Pool { pool, record, records, bodies } => {
                 if !pool.is_kind {
-                    loader.own_pool(&pool, record)?;
+                    loader.own_pool(&pool, record.clone())?;
                 }
                 let (record_slots, body_slots) = loader.slots(&pool)?;
                 unpack(&pool, &records, pool.records, record_slots);
                 unpack(&pool, &bodies, pool.bodies, body_slots);
+                lost.expire_handles(&record, record_slots);
+                lost.expire_handles(cast.body, body_slots);
             }
         }
     }

@@ -206,6 +206,40 @@ fn a_pool_shrinks_as_far_as_its_last_live_slot() {
 }
 
 #[test]
+fn a_handle_into_a_lost_slot_stays_dead_when_a_later_version_brings_the_slot_back() {
+    macro_rules! with_ants {
+        ($version:ident, $($ants:tt)*) => {
+            version!($version {
+                pod! { pub struct Link { pub ants: List<Handle<Actor>, 2> } }
+                cast! { body: Link; globals: Link; nests: Nest [1] { links: [Link; 1] } $($ants)* }
+                pin_stores! { Nest = 0, Ant = 1 }
+            });
+        };
+    }
+    with_ants!(two, ants: Ant [2] {});
+    with_ants!(one, ants: Ant [1] {});
+    with_ants!(none, retired: Ant;);
+
+    let mut old = two::Cast::new();
+    let ants = [(); 2].map(|()| old.spawn(two::Ant {}).unwrap().into());
+    let link = two::Link { ants: ants.into() };
+    let nest = old.spawn_with(two::Nest { links: [link] }, link).unwrap();
+    *old.globals_mut() = link;
+    old.despawn(ants[1]);
+
+    let resolving = |mut cast: two::Cast| {
+        while cast.spawn(two::Ant {}).is_ok() {}
+        let links = [cast.get(nest).unwrap().links[0], *cast.body(nest).unwrap(), *cast.globals()];
+        links.map(|link| [0, 1].map(|index| cast.contains(link.ants[index])))
+    };
+    let shrunk: one::Cast = upgraded(&old, &Migration::new());
+    assert_eq!(resolving(upgraded(&shrunk, &Migration::new())), [[true, false]; 3]);
+    let retired: none::Cast =
+        upgraded(&old, &Migration::new().drop_store(castwork::StoreName::game(1)));
+    assert_eq!(resolving(upgraded(&retired, &Migration::new())), [[false; 2]; 3]);
+}
+
+#[test]
 fn a_pool_can_change_its_policy() {
     version!(ring { cast! { ants: Ant [8, EvictOldest] { n: u8 } bees: Bee [8] { n: u8 } } pin_stores! { Ant = 0, Bee = 1 } });
     let mut old = plain::Cast::new();

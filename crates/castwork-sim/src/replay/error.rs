@@ -71,6 +71,11 @@ pub enum ReplayError {
 }
 
 impl ReplayError {
+    /// Whether the file does not exist.
+    pub fn is_not_found(&self) -> bool {
+        matches!(self, Self::Io(error) if error.kind() == io::ErrorKind::NotFound)
+    }
+
     pub(super) fn in_file(path: &Path, error: io::Error) -> Self {
         Self::Io(io::Error::new(error.kind(), format!("{}: {error}", path.display())))
     }

@@ -226,7 +226,7 @@ fn a_file_that_will_not_open_is_named() {
     let unwritten = Recorder::create(path, "game", 2, &played::<Pond>(0)).err();
     for error in [Replay::read_file(path).err().unwrap(), unwritten.unwrap()] {
         assert!(format!("{error:?}").starts_with("no folder/a.replay: "), "{error:?}");
-        assert!(matches!(error, ReplayError::Io(error) if error.kind() == io::ErrorKind::NotFound));
+        assert!(error.is_not_found());
     }
 }
 
