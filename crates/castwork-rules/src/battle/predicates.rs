@@ -9,13 +9,25 @@ impl<P: EffectProvider + ?Sized, B: RuleBindings<P> + ?Sized> Battle<'_, P, B> {
         all.iter().all(|predicate| self.holds(predicate, firing, relay))
     }
 
+    /// A test of type is the usual one, and too small to be worth a call.
+    #[inline(always)]
     pub(super) fn holds(&self, predicate: &Placed<Predicate>, firing: &Firing, relay: i64) -> bool {
+        match &predicate.value {
+            Predicate::HasType(name) => {
+                self.bindings.has_type(self.ctx.state.fighter(firing.target), name.index())
+            }
+            _ => self.rare_holds(predicate, firing, relay),
+        }
+    }
+
+    #[inline(never)]
+    fn rare_holds(&self, predicate: &Placed<Predicate>, firing: &Firing, relay: i64) -> bool {
         let (bindings, ctx) = (self.bindings, &self.ctx);
         let defender = || ctx.state.active(firing.target);
         let target = || ctx.state.fighter(firing.target);
         let source = || ctx.state.fighter(firing.source);
         match &predicate.value {
-            Predicate::HasType(name) => bindings.has_type(target(), name.index()),
+            Predicate::HasType(_) => unreachable!("`holds` answers this itself"),
             Predicate::HasVolatile(name) => {
                 bindings.has_volatile(ctx, defender(), &ctx.rules.volatiles()[name.index()])
             }
