@@ -21,8 +21,8 @@ impl<'a> Source<'a> {
             .and_then(|file| file.take(limits::FILE_BYTES as u64 + 1).read_to_end(&mut bytes))
             .map_err(|error| Failure::in_file(path, error))?;
         if bytes.len() > limits::FILE_BYTES {
-            let most = castwork::ByteSize(limits::FILE_BYTES);
-            return Err(Failure::in_file(path, format_args!("the file is larger than {most}")));
+            let most = limits::FILE_BYTES >> 20;
+            return Err(Failure::in_file(path, format_args!("the file is larger than {most} MiB")));
         }
         match encoding_rs::UTF_8.decode(&bytes) {
             (text, _, false) => Ok(Self { path, text: text.into() }),

@@ -66,7 +66,7 @@ fn odd_files_get_a_message_that_stays_text() {
         ("(types: [\"\u{1b}[2J\"]) // \u{202e}\u{9b}".as_bytes(), 1, "control character"),
         (long_line.as_bytes(), 1, "r.ron:1:5003: unknown field `oops`"),
         (b"// caf\xe9\n()", 2, "not UTF-8"),
-        (&vec![b' '; (4 << 20) + 1], 2, "larger than 4"),
+        (&vec![b' '; (4 << 20) + 1], 2, "larger than 4 MiB"),
     ] {
         let (ended, _, errors) = folder(bytes).run("rules check r.ron");
         assert!(ended == status && errors.contains(expected), "{errors}");
