@@ -22,6 +22,7 @@ impl RawMut<'_> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn claim(&mut self) -> Option<usize> {
         if self.is_full() {
+            // `make_room` works on a copy, so its releases would not reach a running `each`.
             self.released = true;
             if !(self.evicts() && self.reborrow().make_room()) {
                 self.counters.rejected += 1;
