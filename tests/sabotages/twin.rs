@@ -34,5 +34,5 @@ pub fn main() {
     assert_eq!(cast.kind_of(spinner).map(glyph), Some('*'));
     let stats: [Stats; 3] = cast.stats();
     assert_eq!(stats[0].live, 1);
-    assert!(!castwork_save::to_bytes(&cast).is_empty());
+    assert!(!castwork::save::to_bytes(&cast).is_empty());
 }

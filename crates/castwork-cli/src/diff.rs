@@ -2,7 +2,7 @@
 
 use crate::output::{Outcome, Output};
 use crate::replay::read_save;
-use castwork_save::SaveFile;
+use castwork::save::SaveFile;
 use std::{path::PathBuf, process::ExitCode};
 
 /// Compare two saves, field by field

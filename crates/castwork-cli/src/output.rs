@@ -19,8 +19,8 @@ impl Failure {
 }
 
 /// These name their file already.
-impl From<castwork_save::Error> for Failure {
-    fn from(error: castwork_save::Error) -> Self {
+impl From<castwork::save::Error> for Failure {
+    fn from(error: castwork::save::Error) -> Self {
         Self(error.to_string())
     }
 }

@@ -1,8 +1,8 @@
 //! `castwork inspect` of a replay, and what the other commands say of one.
 
 use crate::output::{Failure, Outcome, Output};
-use castwork_save::{ErrorKind, SaveFile, read_bytes};
-use castwork_sim::{Replay, ReplayError};
+use castwork::save::{ErrorKind, SaveFile, read_bytes};
+use castwork::sim::{Replay, ReplayError};
 use serde::Serialize;
 use std::{path::Path, process::ExitCode};
 

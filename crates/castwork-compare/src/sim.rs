@@ -1,7 +1,7 @@
 //! Hashing, maths and replays, against terminal_graphics_interactive.
 
 use crate::harness::{Bench, Contender};
-use castwork_sim::{Hasher, Recorder, Replay, Rng, Runner, Sim, cast_state, math};
+use castwork::sim::{Hasher, Recorder, Replay, Rng, Runner, Sim, cast_state, math};
 use std::cell::LazyCell;
 use std::hint::black_box;
 use terminal_graphics_interactive::game as peer;
@@ -147,7 +147,7 @@ fn replays(bench: &Bench, actors: usize) {
         vec![Contender::new("castwork", (), |()| _ = black_box(open()), |()| 0)]
     });
     bench.compare("replay/tick", actors, || {
-        let step = |playback: &mut castwork_sim::Playback<Cast>| {
+        let step = |playback: &mut castwork::sim::Playback<Cast>| {
             if !playback.step().unwrap() {
                 playback.seek(0).unwrap();
             }
@@ -158,7 +158,7 @@ fn replays(bench: &Bench, actors: usize) {
     const SEEKS: usize = 16;
     bench.compare_per("replay/seek", actors, SEEKS, || {
         let mut rng = Rng::new(2);
-        let seek = move |playback: &mut castwork_sim::Playback<Cast>| {
+        let seek = move |playback: &mut castwork::sim::Playback<Cast>| {
             (0..SEEKS).for_each(|_| playback.seek(rng.range(0..=HOUR)).unwrap());
         };
         vec![Contender::new("castwork", open(), seek, |playback| playback.runner().checksum())]

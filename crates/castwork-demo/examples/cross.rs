@@ -3,8 +3,8 @@
 //! It reads a scene's name and a number of ticks from the first line of its input, and then a save
 //! to carry on from, if there is one. It writes a checksum on a line, and then a save.
 
+use castwork::sim::{Hasher, Runner};
 use castwork_demo::{Cast, Game, Scene, tireless_bot};
-use castwork_sim::{Hasher, Runner};
 use std::error::Error;
 use std::io::{BufRead, BufReader, Read, Write};
 

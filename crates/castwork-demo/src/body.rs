@@ -1,11 +1,11 @@
 //! How bodies move and meet.
 //!
-//! Angles go through `castwork_sim::math`: glam's `from_angle` and `to_angle` may use the
+//! Angles go through `castwork::sim::math`: glam's `from_angle` and `to_angle` may use the
 //! platform's own functions, which differ in the last bit.
 
 use crate::Body;
-use castwork_sim::math;
-use glam::{Vec2, vec2};
+use castwork::glam::{Vec2, vec2};
+use castwork::sim::math;
 
 /// The field reaches this far from the origin each way.
 pub const FIELD: Vec2 = vec2(56.0, 44.0);

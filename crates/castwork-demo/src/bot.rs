@@ -2,7 +2,7 @@
 
 use crate::rules::nearest;
 use crate::{Body, Cast, FIELD, Input, Kind, Ship, Stick};
-use glam::Vec2;
+use castwork::glam::Vec2;
 
 /// How far ahead it looks, in ticks.
 const FORESIGHT: f32 = 8.0;

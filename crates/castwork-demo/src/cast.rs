@@ -1,7 +1,7 @@
 //! The whole state of the game. Saves, checksums, rewinds and the budget all follow from this file.
 
+use castwork::glam::Vec2;
 use castwork::{Actor, ActorTag, Bool, Handle, List, Stored, cast, pin_stores, pod};
-use glam::Vec2;
 
 /// The most players in one game.
 pub const MAX_PLAYERS: usize = 2;

@@ -1,7 +1,7 @@
 //! What a player does in a tick.
 
+use castwork::glam::{Vec2, vec2};
 use castwork::{Bool, pod};
-use glam::{Vec2, vec2};
 
 pod! {
     /// One of eight directions, or none.

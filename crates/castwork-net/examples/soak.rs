@@ -9,7 +9,7 @@ mod game;
 #[path = "../tests/net/table.rs"]
 mod table;
 
-use castwork_net::{Link, Settings};
+use castwork::net::{Link, Settings};
 use std::time::Instant;
 use table::{MODES, Table, rough};
 

@@ -1,7 +1,7 @@
 //! Why a match could not start or go on.
 
 use crate::Mismatch;
-use castwork::HistoryError;
+use castwork_core::HistoryError;
 use std::fmt;
 use std::ops::RangeInclusive;
 

@@ -6,8 +6,8 @@
 //! memory:
 //!
 //! ```
-//! use castwork_net::{Conditions, Link, Match, Settings, Status};
-//! use castwork_sim::{Hasher, Rng, Runner, Sim};
+//! use castwork::net::{Conditions, Link, Match, Settings, Status};
+//! use castwork::sim::{Hasher, Rng, Runner, Sim};
 //! use std::time::Duration;
 //!
 //! #[derive(Clone)]
@@ -39,7 +39,7 @@
 //! }
 //! // The first two ticks, the input delay, have no input.
 //! assert_eq!((left.sim().rope, right.sim().rope), (98, 98));
-//! # Ok::<(), castwork_net::MatchError>(())
+//! # Ok::<(), castwork::net::MatchError>(())
 //! ```
 //!
 //! Nothing is encrypted or authenticated, and a player can cheat.

@@ -1,7 +1,7 @@
 //! Where a game says what the file's names mean.
 
 use crate::{BattleCtx, Battler, BattlerRef};
-use castwork::Plain;
+use castwork_core::Plain;
 
 /// Names a game's own types. It is never built, so the bindings' type can serve as one.
 pub trait EffectProvider: 'static {

@@ -1,5 +1,5 @@
 use crate::{BattleState, Battler, BattlerRef, EffectProvider, Rules, limits};
-use castwork::Plain;
+use castwork_core::Plain;
 use std::marker::PhantomData;
 
 /// The battle as [`RuleBindings`](crate::RuleBindings) see it. It lends no random numbers.

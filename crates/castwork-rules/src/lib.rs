@@ -5,7 +5,7 @@
 //! cast. The game says what names mean through [`RuleBindings`], or takes [`StockBindings`].
 //!
 //! ```
-//! use castwork_rules::{Action, Battle, Outcome, Rules, Side, StockBindings, Teams};
+//! use castwork::rules::{Action, Battle, Outcome, Rules, Side, StockBindings, Teams};
 //!
 //! let rules = Rules::load(r#"(effects: [(id: "shove", kind: Move, power: 30)])"#)?;
 //! let teams = Teams::load(

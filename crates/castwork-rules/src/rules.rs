@@ -6,7 +6,7 @@ use crate::{Cause, Event, LoadError, Problem, Vocabulary, load};
 use serde::Deserialize;
 use std::collections::HashMap;
 
-castwork::pod! {
+castwork_core::pod! {
     /// An effect of one [`Rules`], from [`Rules::find`]. A zeroed one is [`NONE`](Self::NONE).
     #[derive(Default, Eq, Hash)]
     pub struct EffectId {

@@ -1,5 +1,5 @@
 use crate::FORMAT_VERSION;
-use castwork::ArenaError;
+use castwork_core::ArenaError;
 use std::path::{Path, PathBuf};
 use std::{fmt, io};
 

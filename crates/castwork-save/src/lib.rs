@@ -14,9 +14,9 @@
 //!
 //! let mut game = old::Cast::new();
 //! game.spawn(old::Chaser { speed: 2.0, hp: 90, mood: 1 })?;
-//! let save = castwork_save::to_bytes(&game);
+//! let save = castwork::save::to_bytes(&game);
 //!
-//! let game: Cast = castwork_save::from_bytes(&save)?;
+//! let game: Cast = castwork::save::from_bytes(&save)?;
 //! let chaser = game.pool::<Chaser>().iter().next();
 //! assert_eq!(chaser, Some(&Chaser { mood: 1, hp: 90, speed: 2.0, armour: 5 }));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
@@ -40,7 +40,7 @@ pub use error::{Error, ErrorKind};
 pub use format::{FORMAT_VERSION, SaveFile};
 pub use migration::Migration;
 
-use castwork::Pinned;
+use castwork_core::Pinned;
 use std::path::Path;
 
 /// Saves the whole state: globals, actors, the game's own pools and the budget's figures, but no

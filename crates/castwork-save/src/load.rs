@@ -3,9 +3,9 @@
 use crate::lost_slots::LostSlots;
 use crate::migration::Plan;
 use crate::{Error, ErrorKind, Migration, SaveFile};
-use castwork::image::{CarveImage, Loader, PoolImage, Store, ValueImage};
-use castwork::schema::{CastSchema, KindSchema, Shared, Type};
-use castwork::{AnyCast, Arena, ArenaError, GAME_BASE, Plain, Policy, StoreName};
+use castwork_core::image::{CarveImage, Loader, PoolImage, Store, ValueImage};
+use castwork_core::schema::{CastSchema, KindSchema, Shared, Type};
+use castwork_core::{AnyCast, Arena, ArenaError, GAME_BASE, Plain, Policy, StoreName};
 use std::fmt::Display;
 
 /// Loads the cast, and the runner's value as a `runner` if the caller wants one and the save has one.

@@ -1,7 +1,7 @@
 //! Keeping handles dead when a load leaves their slots behind.
 
-use castwork::schema::{Shape, Type};
-use castwork::{Actor, Handle, StoreName};
+use castwork_core::schema::{Shape, Type};
+use castwork_core::{Actor, Handle, StoreName};
 use std::collections::BTreeMap;
 
 /// The first slot that each shrunk, retired or dropped pool no longer has.

@@ -3,9 +3,9 @@
 //! release.
 
 use crate::{Error, Migration, format, load::load};
-use castwork::image::{Store, ValueImage};
-use castwork::schema::Shared;
-use castwork::{AnyCast, Plain, StoreName};
+use castwork_core::image::{Store, ValueImage};
+use castwork_core::schema::Shared;
+use castwork_core::{AnyCast, Plain, StoreName};
 
 /// Like [`crate::to_bytes`], with one more value, such as the tick.
 pub fn to_bytes_with_runner<C: AnyCast, V: Plain>(cast: &C, runner: &V) -> Vec<u8> {

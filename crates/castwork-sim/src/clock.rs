@@ -10,7 +10,7 @@ const NANOS_PER_SECOND: u128 = 1_000_000_000;
 /// ```
 /// use std::time::Duration;
 ///
-/// let mut clock = castwork_sim::Clock::new(50);
+/// let mut clock = castwork::sim::Clock::new(50);
 /// assert_eq!(clock.advance(Duration::from_millis(45)), 2);
 /// assert_eq!(clock.fraction(), 0.25);
 /// ```

@@ -14,7 +14,7 @@ pub const MAX_EFFECT_BYTES: usize = 48;
 /// `pod!` structs and enums in it. It is no part of the checksum, and allocates only to grow.
 ///
 /// ```
-/// use castwork_sim::*;
+/// use castwork::sim::*;
 ///
 /// castwork::pod! {
 ///     pub enum Sound { Jump, Land }

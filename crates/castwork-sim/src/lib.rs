@@ -5,7 +5,7 @@
 //!
 //! ```
 //! use castwork::cast;
-//! use castwork_sim::*;
+//! use castwork::sim::*;
 //!
 //! cast! {
 //!     coins: Coin [64] { x: i32 }
@@ -39,15 +39,13 @@
 mod clock;
 mod effects;
 mod hasher;
-pub mod math;
 mod players;
 mod replay;
-mod rng;
 mod runner;
 mod sim;
 mod sync_test;
 
-pub use castwork::{Decode, DecodeError, Encode};
+pub use castwork_core::{Decode, DecodeError, Encode, Rng, math};
 pub use castwork_save::Migration;
 pub use clock::Clock;
 pub use effects::{Effect, Effects, MAX_EFFECT_BYTES};
@@ -56,7 +54,6 @@ pub use players::{MAX_PLAYERS, Players};
 pub use replay::{
     MAX_REPLAY_BYTES, Playback, REPLAY_FORMAT_VERSION, Recorder, Replay, ReplayError, Verified,
 };
-pub use rng::{Integer, Rng};
 pub use runner::{RUNNER_CHECKSUM_VERSION, Runner, SaveError};
 pub use sim::{MAX_INPUT_BYTES, Sim};
 pub use sync_test::{SyncError, SyncTest};

@@ -1,7 +1,7 @@
 /// The most players that can leave a game or be recorded in a replay.
 pub const MAX_PLAYERS: usize = 64;
 
-castwork::pod! {
+castwork_core::pod! {
     /// A set of players, by their index in a step's inputs.
     #[derive(Default, Eq, Hash)]
     pub struct Players {

@@ -2,8 +2,8 @@
 
 use crate::runner::Progress;
 use crate::{Decode, Effects, Encode, Hasher, Rng};
-use castwork::schema::CastSchema;
-use castwork::{AnyCast, Arena};
+use castwork_core::schema::CastSchema;
+use castwork_core::{AnyCast, Arena};
 use castwork_save::{Migration, unpinned};
 use std::any::Any;
 
@@ -17,7 +17,7 @@ pub const MAX_INPUT_BYTES: usize = 64;
 /// between platforms, and never iterates a `HashMap`.
 ///
 /// ```
-/// use castwork_sim::*;
+/// use castwork::sim::*;
 ///
 /// struct Tug { rope: i32 }
 ///
@@ -90,7 +90,7 @@ pub trait Sim {
 /// as in `cast_state!(cast, effects);`, to write [`Sim::effects`] too.
 ///
 /// ```
-/// use castwork_sim::*;
+/// use castwork::sim::*;
 ///
 /// castwork::cast! {
 ///     stones: Stone [8] { height: f32 }

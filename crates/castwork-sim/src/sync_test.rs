@@ -3,7 +3,7 @@
 use crate::hasher::Fed;
 use crate::runner::Progress;
 use crate::{Effects, Hasher, Players, Runner, Sim};
-use castwork::{Arena, History, HistoryError, Nan};
+use castwork_core::{Arena, History, HistoryError, Nan};
 use std::collections::VecDeque;
 use std::fmt;
 
@@ -17,7 +17,7 @@ const LINES_SHOWN: usize = 8;
 /// catch what differs only between platforms: the crate's `clippy.toml` is for that.
 ///
 /// ```
-/// use castwork_sim::*;
+/// use castwork::sim::*;
 ///
 /// castwork::cast! {
 ///     crates: Crate [8] { height: u32 }

@@ -6,7 +6,7 @@ use crate::{
     Action, Behavior, CastMutation, Checkpoints, Mutation, Outcome, Preview, Timeline, UndoLog,
 };
 use alloc::{boxed::Box, vec::Vec};
-use castwork::{AnyCast, History, HistoryError};
+use castwork_core::{AnyCast, History, HistoryError};
 
 /// A game's state, its rules and its undo history.
 ///

@@ -7,7 +7,7 @@
 //!
 //! ```
 //! use castwork::{Handle, cast};
-//! use castwork_turns::{Action, CastEngine, CastMutation, Engine};
+//! use castwork::turns::{Action, CastEngine, CastMutation, Engine};
 //!
 //! cast! { units: Unit [16] { hp: i32 } }
 //!

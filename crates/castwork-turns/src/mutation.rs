@@ -1,7 +1,7 @@
 //! The two kinds of change: one that undoes itself, and one that a cast undoes for it.
 
 use alloc::vec::Vec;
-use castwork::AnyCast;
+use castwork_core::AnyCast;
 use core::fmt::Debug;
 
 /// A change to a cast, for [`Engine::on_cast`](crate::Engine::on_cast).

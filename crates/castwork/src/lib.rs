@@ -27,55 +27,37 @@
 //!
 //! [`example`] shows everything that `cast!` generates.
 //!
+//! With its default features this crate is the core alone, which has no proc macro and does no I/O.
+//! Each other part is a feature, and a module of the same name.
+//!
 //! | Feature | Adds |
 //! |---|---|
-//! | `std` (default) | Run-time SIMD detection for the checksum. The crate is otherwise `no_std` with `alloc`. |
-//! | `glam` | glam 0.34's vectors, quaternions and matrices as field types. |
+//! | `save` | Save files that survive edits to the game. |
+//! | `sim` | Deterministic rules: a runner, the sync test and replays. It includes `save`. |
+//! | `net` | Lockstep and rollback matches. It includes `sim`. |
+//! | `turns` | A turn engine with preview and undo. It works without `std`. |
+//! | `rules` | Battle rules as data. |
+//! | `glam` | glam 0.34 as `castwork::glam`: field types whose maths is the same on every platform. |
+//! | `rand_core` | [`Rng`] as a generator for the `rand` crates. |
 //! | `serde` | `Serialize` for the budget. |
+//! | `std` (default) | Run-time SIMD detection for the checksum. Without it the core needs only `alloc`. |
 #![no_std]
+#![forbid(unsafe_code)]
 
-#[cfg(target_endian = "big")]
-compile_error!(
-    "castwork hashes and saves its state as little-endian bytes, so it needs such a target"
-);
-
-extern crate alloc;
-
-mod arena;
-mod bits;
-mod block;
-mod budget;
-mod cast;
-mod encode;
-#[cfg(doc)]
-pub mod example;
-mod handle;
-mod history;
-pub mod image;
-mod macros;
-mod name;
-mod plain;
-mod pool;
-pub mod schema;
-
-pub use arena::{Arena, ArenaError, Keys, Pool, Spare};
-pub use block::CHECKSUM_VERSION;
-pub use budget::{Budget, ByteSize, Section, Stats};
-pub use cast::{ActorKind, AnyCast, Globals, Pinned, Target};
-pub use encode::{Decode, DecodeError, Encode};
-pub use handle::{Actor, Handle};
-pub use history::{Checkpoint, History, HistoryError};
-pub use image::{Change, ChangeKind, Diff, Nan};
-pub use name::{ActorTag, GAME_BASE, GAME_NAMES, StoreName};
-pub use plain::{Bool, List, ListFull, Plain, PodEnum, Stored};
-pub use pool::{Iter, MAX_CAPACITY, Me, Policy, PoolFull, PoolMut, PoolRef};
-
-/// What the macros expand to. It may change in any release.
-#[doc(hidden)]
-pub mod __private {
-    pub use crate::cast::{CastLayout, checks, direct, view};
-    pub use crate::plain::{DefaultFor, Sealed};
-    pub use crate::pool::{RawMut, each};
-    pub use alloc::vec::Vec;
-    pub use bytemuck::{Pod, Zeroable, bytes_of};
-}
+#[doc(inline)]
+pub use castwork_core::*;
+#[cfg(feature = "net")]
+#[doc(inline)]
+pub use castwork_net as net;
+#[cfg(feature = "rules")]
+#[doc(inline)]
+pub use castwork_rules as rules;
+#[cfg(feature = "save")]
+#[doc(inline)]
+pub use castwork_save as save;
+#[cfg(feature = "sim")]
+#[doc(inline)]
+pub use castwork_sim as sim;
+#[cfg(feature = "turns")]
+#[doc(inline)]
+pub use castwork_turns as turns;

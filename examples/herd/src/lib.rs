@@ -2,7 +2,7 @@
 //! the window, so the tests play them without one.
 
 use castwork::{Bool, cast, pin_stores, pod};
-use castwork_sim::{Effects, Migration, Rng, Runner, Sim, cast_state, math};
+use castwork::sim::{Effects, Migration, Rng, Runner, Sim, cast_state, math};
 
 /// Names these rules in a replay. Change the version whenever they change.
 pub const GAME: &str = "herd 2";

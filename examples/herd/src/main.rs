@@ -1,7 +1,7 @@
 //! The window, and the three ways to play in it.
 
-use castwork_net::{Match, Settings, Status, Udp};
-use castwork_sim::{Clock, Recorder, Replay};
+use castwork::net::{Match, Settings, Status, Udp};
+use castwork::sim::{Clock, Recorder, Replay};
 use herd::*;
 use macroquad::prelude::*;
 use std::{error::Error, net::SocketAddr, time::Duration};

@@ -1,7 +1,7 @@
 //! Bots play the game with no window.
 
-use castwork_net::{Match, Settings, Status, Udp};
-use castwork_sim::{Recorder, Replay, Runner, SyncTest};
+use castwork::net::{Match, Settings, Status, Udp};
+use castwork::sim::{Recorder, Replay, Runner, SyncTest};
 use herd::*;
 use std::{error::Error, thread, time::Duration};
 

@@ -1,8 +1,8 @@
 //! The games that wrote the fixtures. Their declarations and rules must not change.
 
 pub mod orchard {
+    use castwork::sim::{Players, Rng, Runner, Sim, cast_state, math};
     use castwork::{Actor, Bool, Handle, List, Policy, Pool, StoreName, Stored};
-    use castwork_sim::{Players, Rng, Runner, Sim, cast_state, math};
 
     pub const GAME: &str = "orchard 1";
     pub const BARN: StoreName = StoreName::game(20);
@@ -86,7 +86,7 @@ pub mod orchard {
 }
 
 pub mod harbour {
-    use castwork_rules::{BattleState, Battler, Rules, Teams};
+    use castwork::rules::{BattleState, Battler, Rules, Teams};
 
     castwork::cast! {
         bouts: Bout [2] { state: BattleState }

@@ -2,8 +2,8 @@
 
 mod games;
 
-use castwork_rules::{Battle, Outcome, Side, StockBindings};
-use castwork_sim::{Players, Replay, Runner};
+use castwork::rules::{Battle, Outcome, Side, StockBindings};
+use castwork::sim::{Players, Replay, Runner};
 use games::{harbour, orchard};
 
 /// The orchard's checksums at ticks 100 and 200, as version 0.1.0 computed them.
@@ -14,7 +14,7 @@ const AT_200: u64 = 0x7fca_76e3_c16f_e844;
 fn a_saved_battle_plays_to_the_same_end() {
     let (rules, _) = harbour::rules();
     let cast: harbour::Cast =
-        castwork_save::from_bytes(include_bytes!("version-1.battle.save")).unwrap();
+        castwork::save::from_bytes(include_bytes!("version-1.battle.save")).unwrap();
 
     let pets = cast.pool::<harbour::Pet>().iter().map(|pet| {
         let moves = pet.battler.moves.iter().map(|&id| rules.effect(id).unwrap().name());

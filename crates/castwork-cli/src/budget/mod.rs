@@ -5,7 +5,7 @@ mod page;
 use crate::output::{Failure, Outcome, Output};
 use crate::replay;
 use castwork::ByteSize;
-use castwork_save::{SaveFile, read_bytes};
+use castwork::save::{SaveFile, read_bytes};
 use std::{fs, path::PathBuf, process::ExitCode};
 
 /// Show where a game's memory goes, and how much of each pool it has needed

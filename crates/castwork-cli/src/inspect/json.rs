@@ -1,9 +1,9 @@
 //! A save for programs. Actors are serialised straight from the file's bytes as they are printed.
 
 use castwork::image::{ActorImage, PoolImage, Reading, Step, Store, Value};
+use castwork::save::SaveFile;
 use castwork::schema::{Field, Shape, Type};
 use castwork::{Actor, Handle, Policy, Stats, StoreName};
-use castwork_save::SaveFile;
 use serde::{Serialize, Serializer};
 
 #[derive(Serialize)]

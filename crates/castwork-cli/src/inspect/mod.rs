@@ -6,8 +6,8 @@ mod text;
 use crate::output::{Failure, Outcome, Output};
 use crate::replay;
 use castwork::image::Store;
+use castwork::save::{ErrorKind, SaveFile, read_bytes};
 use castwork::{GAME_BASE, StoreName};
-use castwork_save::{ErrorKind, SaveFile, read_bytes};
 use std::{path::PathBuf, process::ExitCode};
 
 /// Show a save's schema and actors, or describe a replay

@@ -3,8 +3,8 @@
 use crate::output::Output;
 use castwork::ByteSize;
 use castwork::image::{ActorImage, PoolImage, Store};
+use castwork::save::SaveFile;
 use castwork::schema::{Shape, Type};
-use castwork_save::SaveFile;
 use std::collections::HashSet;
 
 pub fn print(save: &SaveFile<'_>, stores: &[&Store<'_>], out: &mut Output) {

@@ -3,7 +3,7 @@
 use super::dealer::{Card, Dealer};
 use super::{Files, odds};
 use crate::output::{Outcome, Output};
-use castwork_rules::{
+use castwork::rules::{
     Action, Battle, BattleState, BattlerRef, Entry, Happening, Log, Rules, Side, StockBindings,
     limits,
 };

@@ -1,7 +1,7 @@
 //! Makes up teams from a rules file's own records, to try it out before it has teams.
 
-use castwork_rules::{BattleState, Battler, BattlerRef, EffectId, Kind, Rules};
-use castwork_sim::Rng;
+use castwork::rules::{BattleState, Battler, BattlerRef, EffectId, Kind, Rules};
+use castwork::sim::Rng;
 
 const NAMES: [[&str; 3]; 2] = [["Red 1", "Red 2", "Red 3"], ["Blue 1", "Blue 2", "Blue 3"]];
 const HP: u16 = 200;

@@ -6,7 +6,7 @@ mod odds;
 mod source;
 
 use crate::output::{Outcome, Output};
-use castwork_rules::{Rules, Teams, Vocabulary};
+use castwork::rules::{Rules, Teams, Vocabulary};
 use source::Source;
 use std::{path::PathBuf, process::ExitCode};
 

@@ -2,7 +2,7 @@
 
 use super::{battle::stock, dealer::Card};
 use crate::output::Output;
-use castwork_rules::{BattleState, Outcome, Rules, Side};
+use castwork::rules::{BattleState, Outcome, Rules, Side};
 use indicatif::{ProgressBar, ProgressStyle};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::{collections::HashMap, num::NonZeroU8, thread};

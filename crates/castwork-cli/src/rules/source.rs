@@ -2,7 +2,7 @@
 
 use crate::output::{Escaped, Failure};
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
-use castwork_rules::{LoadError, Problem, limits};
+use castwork::rules::{LoadError, Problem, limits};
 use std::io::{self, Read as _, Write as _};
 use std::{fs::File, path::Path};
 

@@ -1,5 +1,5 @@
 use crate::Folder;
-use castwork_sim::*;
+use castwork::sim::*;
 
 castwork::cast! { moths: Moth [4] { wings: u32 } }
 

@@ -1,8 +1,8 @@
 //! `inspect`, `diff` and `budget`.
 
 use crate::{Folder, ran};
+use castwork::save::{to_bytes, unpinned::to_bytes_with_runner};
 use castwork::{Actor, Bool, Handle, List, Policy, Pool, StoreName, Stored, cast, pin_stores, pod};
-use castwork_save::{to_bytes, unpinned::to_bytes_with_runner};
 use serde_json::{Value, json};
 use std::process::Stdio;
 

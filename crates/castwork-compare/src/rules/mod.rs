@@ -4,7 +4,7 @@ mod oracle;
 mod peer;
 
 use crate::harness::{Bench, Contender};
-use castwork_rules::{Action, Battle, BattleState, Battler, Event, Rules, Side, StockBindings};
+use castwork::rules::{Action, Battle, BattleState, Battler, Event, Rules, Side, StockBindings};
 use dotzuki_engine::battle::stack::{self, RelayVar};
 use dotzuki_engine::battle::{BattleAction, BattlerRef};
 
@@ -81,7 +81,7 @@ fn file(effects: usize) -> String {
 }
 
 fn load(text: &str) -> Rules {
-    let vocabulary = castwork_rules::Vocabulary { statuses: &STATUSES, volatiles: &["ink"] };
+    let vocabulary = castwork::rules::Vocabulary { statuses: &STATUSES, volatiles: &["ink"] };
     Rules::load_with(text, vocabulary).unwrap()
 }
 

@@ -85,8 +85,8 @@ impl Case {
         Saved: World + castwork::Pinned,
         Loaded: World + castwork::Pinned,
     {
-        let save = |cast: &Saved, _| castwork_save::to_bytes(cast);
-        let load = |bytes: &[u8]| castwork_save::from_bytes::<Loaded>(bytes).unwrap();
+        let save = |cast: &Saved, _| castwork::save::to_bytes(cast);
+        let load = |bytes: &[u8]| castwork::save::from_bytes::<Loaded>(bytes).unwrap();
         [self.contender("castwork", save, load)].into_iter().chain(slotmaps::peers(self)).collect()
     }
 }

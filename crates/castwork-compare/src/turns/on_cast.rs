@@ -7,7 +7,7 @@ macro_rules! board {
         use crate::harness::Contender;
         use crate::turns::{Add, MOVES, digest, moves};
         use castwork::Handle;
-        use castwork_turns::{Action, CastEngine, CastMutation};
+        use castwork::turns::{Action, CastEngine, CastMutation};
 
         castwork::cast! { cells: Cell [$cells] { value: i64 } }
 
@@ -56,7 +56,7 @@ board!(large previews 4 << 20);
 
 mod tiny {
     use crate::turns::{CELLS, Rule, with_rules};
-    use castwork_turns::Behavior;
+    use castwork::turns::Behavior;
 
     board!(CELLS);
 

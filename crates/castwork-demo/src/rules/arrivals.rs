@@ -2,8 +2,8 @@
 
 use crate::{Bobber, Body, Boid, Chaser, FIELD, Queen, Spinner, Turret, View, angle_of, heading};
 use castwork::Handle;
-use castwork_sim::Rng;
-use glam::{Vec2, vec2};
+use castwork::glam::{Vec2, vec2};
+use castwork::sim::Rng;
 use std::f32::consts::TAU;
 
 /// Spawns one enemy or a group of them, coming in through a gate.

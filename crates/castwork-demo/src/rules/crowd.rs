@@ -3,7 +3,7 @@
 use super::arrivals::{Arrival, Gate, bobber, boid, chaser, spinner, turret};
 use super::ships;
 use crate::View;
-use castwork_sim::Rng;
+use castwork::sim::Rng;
 
 /// Replaces every actor that has died.
 pub fn replenish(view: &mut View, rng: &mut Rng) {

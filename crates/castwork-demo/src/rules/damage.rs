@@ -5,8 +5,8 @@ use super::enemies::BULLET_SPEED;
 use super::find::touching;
 use super::{pickups, runs_out};
 use crate::{Body, Bullet, Kind, Ship, Shot, Spark, View};
+use castwork::sim::{Effects, Rng};
 use castwork::{Actor, Handle};
-use castwork_sim::{Effects, Rng};
 use std::f32::consts::TAU;
 
 /// Every shot flies until it meets an enemy or fades.

@@ -4,9 +4,9 @@ use super::arrivals::{self, Gate};
 use super::find::{nearest_ship, prey};
 use super::runs_out;
 use crate::{Body, Boid, Bullet, Chaser, Queen, Turret, View, angle_of, heading};
+use castwork::glam::Vec2;
+use castwork::sim::{Rng, math};
 use castwork::{Actor, Handle};
-use castwork_sim::{Rng, math};
-use glam::Vec2;
 use std::f32::consts::TAU;
 
 pub const BULLET_SPEED: f32 = 0.5;

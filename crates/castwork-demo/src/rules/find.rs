@@ -1,9 +1,9 @@
 //! Looking around the field. Each search walks every body, so only a few actors a tick do one.
 
 use crate::{Bobber, Body, Cast, Kind, Scene, Ship, Spinner, View};
+use castwork::glam::Vec2;
+use castwork::sim::Rng;
 use castwork::{Actor, ActorKind, Handle};
-use castwork_sim::Rng;
-use glam::Vec2;
 
 /// The first actor of a wanted kind that `body` touches.
 pub fn touching(view: &View, body: &Body, wanted: fn(Kind) -> bool) -> Option<Handle<Actor>> {

@@ -18,7 +18,7 @@ pub use ships::SHIP_HP;
 pub use waves::{WAVES, Wave};
 
 use crate::{Cast, Input, Phase, Progress, Scene, View};
-use castwork_sim::{Effects, Rng, Sim, cast_state};
+use castwork::sim::{Effects, Rng, Sim, cast_state};
 
 /// The game, as a [`Sim`].
 #[derive(Clone, Debug)]

@@ -2,9 +2,9 @@
 
 use super::runs_out;
 use crate::{Body, Gem, Kind, View};
+use castwork::glam::Vec2;
 use castwork::pod;
-use castwork_sim::Effects;
-use glam::Vec2;
+use castwork::sim::Effects;
 
 pod! {
     /// An effect: something for the screen to show, which the rules never read back.

@@ -2,7 +2,7 @@
 
 use super::find::nearest;
 use crate::{Body, Input, Ship, Shot, View, angle_of};
-use glam::{Vec2, vec2};
+use castwork::glam::{Vec2, vec2};
 use std::f32::consts::{FRAC_PI_2, TAU};
 
 /// The hits that a ship can take.

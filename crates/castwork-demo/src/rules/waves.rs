@@ -3,7 +3,7 @@
 use super::arrivals::{Arrival, Gate, boulder, chaser, flock, queen, snake, train, turret};
 use super::{runs_out, ships};
 use crate::{Phase, View, WAVE_BREAK};
-use castwork_sim::Rng;
+use castwork::sim::Rng;
 
 /// Groups of enemies that arrive one after another. It is over when all are destroyed.
 pub struct Wave {

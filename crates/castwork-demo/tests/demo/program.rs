@@ -1,6 +1,6 @@
+use castwork::net::{Match, MatchError, Settings, Udp};
+use castwork::sim::{Rng, Runner, Sim, cast_state};
 use castwork_demo::{Cast, Game, Input, Scene};
-use castwork_net::{Match, MatchError, Settings, Udp};
-use castwork_sim::{Rng, Runner, Sim, cast_state};
 use serde_json::Value;
 use std::net::UdpSocket;
 use std::process::{Child, Command, Stdio};

@@ -1,7 +1,7 @@
+use castwork::glam::{Vec2, vec2};
+use castwork::sim::{Players, Runner, SyncTest};
 use castwork::{GAME_BASE, StoreName};
 use castwork_demo::*;
-use castwork_sim::{Players, Runner, SyncTest};
-use glam::{Vec2, vec2};
 
 fn start(scene: Scene, players: usize) -> Runner<Game> {
     Runner::new(Game::new(scene, players), 1)

@@ -10,7 +10,7 @@ use crate::session::Session;
 use crate::settings::{Mode, within};
 use crate::terms::Terms;
 use crate::{MAX_PEERS, MatchError, Progress, Settings, Status, Traffic, Transport, Udp};
-use castwork::History;
+use castwork_core::History;
 use castwork_sim::{ReplayError, Runner, Sim};
 use phases::Phase;
 use std::fmt;

@@ -1,8 +1,8 @@
 use crate::game::Game;
 use crate::playing::Log;
 use crate::table::*;
-use castwork_net::*;
-use castwork_sim::*;
+use castwork::net::*;
+use castwork::sim::*;
 use std::time::Duration;
 
 fn usual() -> Runner<Game> {

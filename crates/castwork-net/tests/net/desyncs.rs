@@ -1,9 +1,9 @@
 use crate::game::Game;
 use crate::playing::Log;
 use crate::table::*;
-use castwork_net::*;
-use castwork_save::SaveFile;
-use castwork_sim::{Hasher, Rng, Runner, Sim};
+use castwork::net::*;
+use castwork::save::SaveFile;
+use castwork::sim::{Hasher, Rng, Runner, Sim};
 
 /// A match in which player 1's post grows at tick `fault_at`.
 pub fn faulty(link: Link, mode: Mode, players: usize, settings: Settings, fault_at: u32) -> Table {

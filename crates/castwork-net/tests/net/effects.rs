@@ -1,7 +1,7 @@
 use crate::game::{Beep, Drum};
 use crate::table::*;
-use castwork_net::*;
-use castwork_sim::Effect;
+use castwork::net::*;
+use castwork::sim::Effect;
 use std::collections::BTreeMap;
 
 /// What was reported and not cancelled, by tick. No id may come twice.

@@ -1,7 +1,7 @@
 //! A small game in which every input, departure and random number leaves a mark.
 
+use castwork::sim::*;
 use castwork::{cast, pod};
-use castwork_sim::*;
 
 pod! {
     pub struct Tally {

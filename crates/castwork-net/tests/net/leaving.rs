@@ -1,6 +1,6 @@
 use crate::desyncs::faulty;
 use crate::table::*;
-use castwork_net::*;
+use castwork::net::*;
 
 fn table(seed: u64, conditions: Conditions, mode: Mode, players: usize) -> Table {
     Table::new(Link::new(seed, conditions), mode, players, Settings::default())
@@ -57,7 +57,7 @@ fn a_player_who_says_goodbye_costs_nobody_a_timeout() {
 fn players_leave_together_and_in_close_order_on_a_rough_link() {
     // At seed 64 a removal ends during a stall, after which fortress leaves a guess uncorrected.
     for seed in (0..30).chain([64]) {
-        let mut rng = castwork_sim::Rng::new(seed);
+        let mut rng = castwork::sim::Rng::new(seed);
         let players = rng.range(3..=5);
         let mut table =
             table(seed, Conditions { loss: 0.3, ..rough() }, MODES[seed as usize % 2], players);

@@ -1,5 +1,5 @@
 use crate::table::*;
-use castwork_net::*;
+use castwork::net::*;
 
 const PACKET: [u8; 4] = [0xAA; 4];
 

@@ -1,7 +1,7 @@
 use crate::game::Game;
 use crate::table::*;
-use castwork_net::*;
-use castwork_sim::{Rng, Runner};
+use castwork::net::*;
+use castwork::sim::{Rng, Runner};
 use twox_hash::XxHash3_64;
 
 fn dropped(traffic: Traffic) -> (u64, u64, u64) {

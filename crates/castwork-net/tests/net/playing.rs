@@ -1,7 +1,7 @@
 use crate::game::Game;
 use crate::table::*;
-use castwork_net::*;
-use castwork_sim::*;
+use castwork::net::*;
+use castwork::sim::*;
 use std::time::{Duration, Instant};
 
 #[test]

@@ -1,8 +1,8 @@
 use crate::desyncs::faulty;
 use crate::game::Game;
 use crate::table::*;
-use castwork_net::*;
-use castwork_sim::{Replay, ReplayError};
+use castwork::net::*;
+use castwork::sim::{Replay, ReplayError};
 use std::io::{self, Write};
 use std::sync::{Arc, Mutex};
 

@@ -1,8 +1,8 @@
 //! Peers on one link, and the offline game that they must all equal.
 
 use crate::game::Game;
-use castwork_net::*;
-use castwork_sim::{Players, Runner, Sim};
+use castwork::net::*;
+use castwork::sim::{Players, Runner, Sim};
 use std::time::Duration;
 
 pub const TICK: Duration = Duration::from_nanos(1_000_000_000 / 60);

@@ -249,7 +249,7 @@ impl<'a, P: EffectProvider + ?Sized, B: RuleBindings<P> + ?Sized> Battle<'a, P, 
 }
 
 #[inline(never)]
-fn draw(rng: &mut castwork_sim::Rng, bound: u32) -> u32 {
+fn draw(rng: &mut castwork_core::Rng, bound: u32) -> u32 {
     rng.range(0..bound)
 }
 

@@ -18,7 +18,7 @@ pub(crate) use report::Report;
 use crate::rules::HookTable;
 use crate::state::Fingerprint;
 use crate::{Effect, EffectId, Kind, Rules, limits};
-use castwork::Plain as _;
+use castwork_core::Plain as _;
 use std::collections::HashMap;
 
 struct Loader<'t> {

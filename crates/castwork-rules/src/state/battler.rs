@@ -1,5 +1,5 @@
 use crate::{EffectId, limits};
-use castwork::{Bool, List, ListFull, Plain, pod};
+use castwork_core::{Bool, List, ListFull, Plain, pod};
 
 pod! {
     /// One member of a team. Bindings know it as [`BattlerState`](crate::BattlerState).

@@ -1,7 +1,7 @@
 use crate::Rules;
 use twox_hash::XxHash3_64;
 
-castwork::pod! {
+castwork_core::pod! {
     /// Stands for every name that a battle's state refers to by position.
     pub(crate) struct Fingerprint {
         /// Saves hold this, so it must never change for the same names.

@@ -8,8 +8,8 @@ pub(crate) use battler::{Party, Volatile};
 pub(crate) use fingerprint::Fingerprint;
 
 use crate::{BattleError, EffectId, Rules, limits};
-use castwork::{List, Plain, Stored, pod};
-use castwork_sim::Rng;
+use castwork_core::Rng;
+use castwork_core::{List, Plain, Stored, pod};
 
 pod! {
     /// One of a battle's two teams. Arrays of two are in this order.

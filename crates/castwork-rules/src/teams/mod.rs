@@ -3,7 +3,7 @@
 mod file;
 
 use crate::{BattleState, BattlerRef, Problem};
-use castwork_sim::Rng;
+use castwork_core::Rng;
 
 /// Two teams with a name for each battler, ready for any number of battles.
 ///

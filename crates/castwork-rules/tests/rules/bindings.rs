@@ -2,16 +2,18 @@
 
 use crate::Table;
 use crate::duel::{Duel, VOCABULARY};
-use castwork_rules::Action::{Move, Wait};
-use castwork_rules::{
+use castwork::rules::Action::{Move, Wait};
+use castwork::rules::{
     Action, Battle, BattleCtx, Battler, BattlerRef, EffectProvider, Event, Log, RuleBindings,
     Rules, Side, Teams,
 };
 
 fn duel() -> Table {
     let rules =
-        Rules::load_with(include_str!("../../examples/duel/rules.ron"), VOCABULARY).unwrap();
-    let teams = Teams::load(&rules, include_str!("../../examples/duel/teams.ron")).unwrap();
+        Rules::load_with(include_str!("../../../castwork/examples/duel/rules.ron"), VOCABULARY)
+            .unwrap();
+    let teams =
+        Teams::load(&rules, include_str!("../../../castwork/examples/duel/teams.ron")).unwrap();
     assert_eq!(rules.warnings(), []);
     Table { state: teams.battle(0), rules, teams, log: Log::new() }
 }

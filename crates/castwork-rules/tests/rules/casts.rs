@@ -1,10 +1,10 @@
 //! A battle in a cast: saved, undone and rewound with the rest of a game.
 
 use crate::{HARBOUR, HARBOUR_TEAMS};
+use castwork::rules::{Action, Battle, BattleError, BattleState, Rules, StockBindings, Teams};
+use castwork::sim::{Rng, Runner, Sim, SyncTest, cast_state};
+use castwork::turns::{CastEngine, CastMutation, Engine};
 use castwork::{cast, pin_stores};
-use castwork_rules::{Action, Battle, BattleError, BattleState, Rules, StockBindings, Teams};
-use castwork_sim::{Rng, Runner, Sim, SyncTest, cast_state};
-use castwork_turns::{CastEngine, CastMutation, Engine};
 use std::sync::LazyLock;
 
 cast! {
@@ -37,7 +37,7 @@ fn a_battle_saved_after_every_turn_ends_as_an_unbroken_one_does() {
 
         let mut cast = game(seed);
         while play(&mut cast) {
-            cast = castwork_save::from_bytes(&castwork_save::to_bytes(&cast)).unwrap();
+            cast = castwork::save::from_bytes(&castwork::save::to_bytes(&cast)).unwrap();
         }
         assert_eq!(cast.view().bouts.iter().next().unwrap().state, unbroken);
     }
@@ -58,14 +58,14 @@ fn turns_are_undone_and_then_roll_the_same() {
     let mut checksums = Vec::new();
     for _ in 0..4 {
         checksums.push(engine.state.checksum());
-        engine.dispatch((), castwork_turns::Action::of([Turn]));
+        engine.dispatch((), castwork::turns::Action::of([Turn]));
     }
     for expected in checksums.iter().rev() {
         assert_ne!(engine.state.checksum(), *expected);
         engine.undo();
         assert_eq!(engine.state.checksum(), *expected);
     }
-    engine.dispatch((), castwork_turns::Action::of([Turn]));
+    engine.dispatch((), castwork::turns::Action::of([Turn]));
     assert_eq!(engine.state.checksum(), checksums[1]);
 }
 
@@ -77,7 +77,7 @@ impl Sim for Cast {
     fn step(&mut self, inputs: &[u8], rng: &mut Rng) {
         for Bout { state } in self.view().bouts.iter_mut() {
             let mut battle = Battle::new(&RULES, &StockBindings, state).unwrap();
-            let actions = castwork_rules::Side::BOTH.map(|side| {
+            let actions = castwork::rules::Side::BOTH.map(|side| {
                 battle.choices(side).nth(inputs[side as usize].into()).unwrap_or_default()
             });
             if battle.turn(actions).unwrap().is_some() {

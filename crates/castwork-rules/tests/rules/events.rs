@@ -1,7 +1,7 @@
 //! When events fire, who hears them, and in what order.
 
 use crate::Table;
-use castwork_rules::{Action, Cause, Event, Happening, Side, limits};
+use castwork::rules::{Action, Cause, Event, Happening, Side, limits};
 
 /// An effect whose hook on `Custom(0)` appends a digit to the relay.
 fn digit(id: &str, kind: &str, fields: &str, digit: u8) -> String {
@@ -165,7 +165,7 @@ fn the_trace_says_which_hook_changed_what() {
     ];
     assert_eq!(caused, expected);
 
-    table.log = castwork_rules::Log::new();
+    table.log = castwork::rules::Log::new();
     table.attack();
     let story = [
         "Turn 2",

@@ -1,5 +1,5 @@
 use crate::{HARBOUR, HARBOUR_TEAMS, Table, file};
-use castwork_rules::{Battle, BattleError, Rules, StockBindings, Teams, Vocabulary, limits};
+use castwork::rules::{Battle, BattleError, Rules, StockBindings, Teams, Vocabulary, limits};
 
 /// The messages of a file's errors, each with its nearest name.
 fn errors(text: &str) -> Vec<String> {

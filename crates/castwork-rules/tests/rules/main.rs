@@ -2,7 +2,7 @@
 
 mod bindings;
 mod casts;
-#[path = "../../examples/duel/bindings.rs"]
+#[path = "../../../castwork/examples/duel/bindings.rs"]
 mod duel;
 mod events;
 mod loading;
@@ -13,7 +13,7 @@ mod random;
 mod teams;
 mod turns;
 
-use castwork_rules::{
+use castwork::rules::{
     Action, Battle, BattleState, Battler, Event, Happening, Hit, Log, Outcome, Rules, Side,
     StockBindings, Teams, Veto,
 };

@@ -1,5 +1,5 @@
 use crate::{Table, assert_likely, file};
-use castwork_rules::{Action, Battle, Happening, Hit, Side, StockBindings};
+use castwork::rules::{Action, Battle, Happening, Hit, Side, StockBindings};
 use std::cell::Cell;
 use std::collections::BTreeSet;
 

@@ -1,7 +1,7 @@
 //! Each op and predicate, in a hook of Ann's on an event fired at her by Bob.
 
 use crate::{Table, assert_likely};
-use castwork_rules::{Event, Side, Veto};
+use castwork::rules::{Event, Side, Veto};
 
 const EVENT: Event = Event::Custom(7);
 

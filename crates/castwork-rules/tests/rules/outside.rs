@@ -2,7 +2,7 @@
 //! these when it finds the files.
 
 use crate::Table;
-use castwork_rules::{Battle, BattleState, Battler, Kind, Rules, Side, StockBindings};
+use castwork::rules::{Battle, BattleState, Battler, Kind, Rules, Side, StockBindings};
 use std::{fs, path::PathBuf};
 
 fn folder() -> PathBuf {

@@ -1,7 +1,7 @@
 //! No file that loads can panic, overflow or run for ever, however wild its numbers.
 
-use castwork_rules::{Action, Battle, Happening, Log, Rules, Side, StockBindings, Teams, limits};
-use castwork_sim::Rng;
+use castwork::rules::{Action, Battle, Happening, Log, Rules, Side, StockBindings, Teams, limits};
+use castwork::sim::Rng;
 
 /// Each `$name` in a text is replaced by one of that name's alternatives.
 const GRAMMAR: &[(&str, &[&str])] = &[

@@ -1,5 +1,5 @@
 use crate::{HARBOUR, HARBOUR_TEAMS, Table};
-use castwork_rules::{Rules, Side, Teams};
+use castwork::rules::{Rules, Side, Teams};
 
 #[test]
 fn a_teams_file_sets_each_field() {

@@ -1,7 +1,7 @@
 use crate::{HARBOUR, HARBOUR_TEAMS, Table, assert_likely, file};
-use castwork_rules::Action::{Auto, Move, Switch, Wait};
-use castwork_rules::Side::{Opponent, Player};
-use castwork_rules::{
+use castwork::rules::Action::{Auto, Move, Switch, Wait};
+use castwork::rules::Side::{Opponent, Player};
+use castwork::rules::{
     Battle, BattleError, BattleState, Battler, Outcome, Rules, StockBindings, Teams, limits,
 };
 

@@ -7,7 +7,7 @@ mod exercise;
 #[path = "../../tests/save/game.rs"]
 mod game;
 
-use castwork_save::SaveFile;
+use castwork::save::SaveFile;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let original = SaveFile::parse(include_bytes!("../../tests/save/version-1.save")).unwrap();

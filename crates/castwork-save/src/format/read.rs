@@ -4,9 +4,9 @@ use super::cursor::{Cursor, ensure_distinct};
 use super::{CHECK_BYTES, FORMAT_VERSION, HEADER_BYTES, Header, ensure};
 use super::{store_tag, types, values};
 use crate::{Error, ErrorKind};
-use castwork::image::{CarveImage, Image, PoolImage, Store, ValueImage};
-use castwork::schema::{CastSchema, Shared, Type};
-use castwork::{GAME_BASE, GAME_NAMES, MAX_CAPACITY, Plain, Policy, Stats, StoreName};
+use castwork_core::image::{CarveImage, Image, PoolImage, Store, ValueImage};
+use castwork_core::schema::{CastSchema, Shared, Type};
+use castwork_core::{GAME_BASE, GAME_NAMES, MAX_CAPACITY, Plain, Policy, Stats, StoreName};
 use twox_hash::XxHash3_64;
 
 /// The generation of a slot that is used up.

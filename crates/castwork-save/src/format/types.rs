@@ -6,8 +6,8 @@
 use super::cursor::{Cursor, Put, ensure_distinct};
 use super::ensure;
 use crate::Error;
-use castwork::schema::{Field, Name, Shape, Shared, Type};
-use castwork::{Actor, Bool, Handle, Plain};
+use castwork_core::schema::{Field, Name, Shape, Shared, Type};
+use castwork_core::{Actor, Bool, Handle, Plain};
 
 const MAX_DEPTH: usize = 32;
 const TOO_DEEP: &str = "types nest more than 32 deep";

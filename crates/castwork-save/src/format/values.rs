@@ -1,7 +1,7 @@
 //! The values that not every bit pattern spells: `Bool`s, enums and lists.
 
-use castwork::image::Value;
-use castwork::schema::{Shape, Type};
+use castwork_core::image::Value;
+use castwork_core::schema::{Shape, Type};
 
 /// [`Value::validate`] for a whole column of `ty`s, a field at a time.
 pub(super) fn check(ty: &Type, column: &[u8]) -> Result<(), &'static str> {

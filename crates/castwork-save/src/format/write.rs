@@ -3,9 +3,9 @@
 use super::cursor::Put;
 use super::{CHECK_BYTES, HEADER_BYTES, Header, MAX_CATALOG_BYTES};
 use super::{store_tag, types, values};
-use castwork::image::{Image, PoolImage, Store};
-use castwork::schema::{CastSchema, Type};
-use castwork::{Plain, Policy, Stats, StoreName};
+use castwork_core::image::{Image, PoolImage, Store};
+use castwork_core::schema::{CastSchema, Type};
+use castwork_core::{Plain, Policy, Stats, StoreName};
 use std::hash::Hasher;
 use twox_hash::XxHash3_64;
 

@@ -4,7 +4,7 @@
 
 use super::matching::{Matched, Mismatch};
 use super::plan::Plan;
-use castwork::{Plain, schema::Type};
+use castwork_core::{Plain, schema::Type};
 use std::fmt::{self, Display};
 
 #[derive(Clone)]

@@ -3,8 +3,8 @@
 use super::conversion::{Conversion, route};
 use super::plan::{Pair, Plan};
 use super::{Edit, Migration, declares, edits_of, same_type};
-use castwork::Plain;
-use castwork::schema::{Field, Name, Shape, Type};
+use castwork_core::Plain;
+use castwork_core::schema::{Field, Name, Shape, Type};
 use std::fmt::Display;
 
 /// The most removed fields that one struct reports, since a file can claim any number.

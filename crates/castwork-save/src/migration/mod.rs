@@ -8,8 +8,8 @@ pub(crate) use plan::Plan;
 
 use crate::load::load;
 use crate::{Error, ErrorKind, read_bytes};
-use castwork::schema::{Shape, Type};
-use castwork::{Pinned, Plain, Pool, StoreName};
+use castwork_core::schema::{Shape, Type};
+use castwork_core::{Pinned, Plain, Pool, StoreName};
 use conversion::Conversion;
 use std::path::Path;
 
@@ -30,11 +30,11 @@ use std::path::Path;
 /// let mut game = old::Cast::new();
 /// game.spawn(old::Chaser { speed: 2.0, hp: 50, mood: 1 })?;
 ///
-/// let migration = castwork_save::Migration::new()
+/// let migration = castwork::save::Migration::new()
 ///     .rename::<Chaser>("speed", "pace")
 ///     .drop::<Chaser>("mood")
 ///     .convert::<Chaser, u32, f32>("hp", |hp| hp as f32 / 100.0);
-/// let game: Cast = migration.load(&castwork_save::to_bytes(&game))?;
+/// let game: Cast = migration.load(&castwork::save::to_bytes(&game))?;
 /// assert_eq!(game.pool::<Chaser>().iter().next(), Some(&Chaser { pace: 2.0, hp: 0.5 }));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```

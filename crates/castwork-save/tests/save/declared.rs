@@ -1,8 +1,8 @@
 //! What a `Migration` declares.
 
 use crate::{game, refusal, upgraded};
+use castwork::save::{ErrorKind, Migration, to_bytes};
 use castwork::{Policy, Pool, StoreName, Stored};
-use castwork_save::{ErrorKind, Migration, to_bytes};
 
 /// A game of one kind, `Unit`, with `of` to make it hold one actor and `only` to read that back.
 macro_rules! unit {
@@ -19,7 +19,7 @@ macro_rules! unit {
             }
 
             #[track_caller]
-            pub fn only(old: &impl castwork::Pinned, migration: &castwork_save::Migration) -> Unit {
+            pub fn only(old: &impl castwork::Pinned, migration: &castwork::save::Migration) -> Unit {
                 *crate::upgraded::<Cast>(old, migration).pool::<Unit>().iter().next().unwrap()
             }
         });

@@ -1,8 +1,8 @@
 //! Edits to a game that need no migration, and what the others are told.
 
 use crate::{refusal, upgraded};
+use castwork::save::Migration;
 use castwork::{Actor, Handle, List, Plain};
-use castwork_save::Migration;
 
 version!(first {
     pod! {

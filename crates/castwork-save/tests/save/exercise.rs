@@ -2,7 +2,7 @@
 
 use crate::game::{self, Cast};
 use castwork::StoreName;
-use castwork_save::{Migration, SaveFile, from_bytes, to_bytes};
+use castwork::save::{Migration, SaveFile, from_bytes, to_bytes};
 
 /// Corrects a file's length and integrity check, so that it reaches the checks behind them.
 pub fn reseal(mut bytes: Vec<u8>) -> Vec<u8> {

@@ -1,7 +1,7 @@
 //! Saves on a disk.
 
 use crate::game::*;
-use castwork_save::{ErrorKind, read_file, to_bytes, write_file};
+use castwork::save::{ErrorKind, read_file, to_bytes, write_file};
 use std::fs;
 use tempfile::tempdir;
 

@@ -1,8 +1,8 @@
 //! A file of each released format, which every later release must open. Never rewrite one.
 
 use crate::game::*;
+use castwork::save::{Migration, SaveFile};
 use castwork::{List, Plain};
-use castwork_save::{Migration, SaveFile};
 
 const VERSION_1: &[u8] = include_bytes!("version-1.save");
 
@@ -29,7 +29,7 @@ fn saved_game() -> Cast {
 fn version_1_opens_whole() {
     assert_eq!(SaveFile::parse(VERSION_1).unwrap().version, 1);
     let (loaded, runner) =
-        castwork_save::unpinned::load_with_runner::<Cast, u64>(&Migration::new(), VERSION_1)
+        castwork::save::unpinned::load_with_runner::<Cast, u64>(&Migration::new(), VERSION_1)
             .unwrap();
     let expected = saved_game();
     assert_eq!(loaded.diff(&expected).to_string(), "");

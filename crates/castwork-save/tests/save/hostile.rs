@@ -2,7 +2,7 @@
 
 use crate::exercise::{exercise, reseal};
 use crate::game::{self, Cast};
-use castwork_save::{ErrorKind, SaveFile, from_bytes, to_bytes};
+use castwork::save::{ErrorKind, SaveFile, from_bytes, to_bytes};
 use fastrand::Rng;
 
 #[test]
@@ -179,7 +179,7 @@ fn impossible_stores_are_refused() {
 
 #[test]
 fn impossible_casts_are_refused() {
-    let save = castwork_save::unpinned::to_bytes_with_runner(&game::new_game(), &0u8);
+    let save = castwork::save::unpinned::to_bytes_with_runner(&game::new_game(), &0u8);
     let patched = |from: &[u8], to: &[u8], expected: &str| {
         let mut bytes = save.clone();
         let at = bytes.windows(from.len()).position(|window| window == from).unwrap();

@@ -23,7 +23,7 @@ mod hostile;
 mod round_trips;
 
 use castwork::Pinned;
-use castwork_save::{ErrorKind, Migration, to_bytes};
+use castwork::save::{ErrorKind, Migration, to_bytes};
 
 /// Saves with one version of a game and loads with another.
 #[track_caller]

@@ -1,8 +1,8 @@
 //! A loaded game is the saved one.
 
 use crate::game::*;
+use castwork::save::{Migration, from_bytes, to_bytes, unpinned::to_bytes_with_runner};
 use castwork::{Budget, History, StoreName};
-use castwork_save::{Migration, from_bytes, to_bytes, unpinned::to_bytes_with_runner};
 use fastrand::Rng;
 
 #[test]
@@ -28,7 +28,7 @@ fn the_budget_figures_are_kept() {
     original.keep_history(History::rollback(2)).unwrap();
     let (save, budget) = (to_bytes(&original), original.budget());
     assert!(budget.rows().any(|row| row.rejected > 0) && budget.rows().any(|row| row.evicted > 0));
-    assert_eq!(castwork_save::SaveFile::parse(&save).unwrap().image.budget(), budget);
+    assert_eq!(castwork::save::SaveFile::parse(&save).unwrap().image.budget(), budget);
 
     let Budget { sections, .. } = from_bytes::<Cast>(&save).unwrap().budget();
     assert_eq!(sections, budget.sections);
@@ -56,7 +56,7 @@ fn a_runners_value_is_kept_and_never_lost_unasked() {
     let cast = played(2, 50);
     let save = to_bytes_with_runner(&cast, &[7u32, 9]);
     let (loaded, runner) =
-        castwork_save::unpinned::load_with_runner::<Cast, [u64; 2]>(&Migration::new(), &save)
+        castwork::save::unpinned::load_with_runner::<Cast, [u64; 2]>(&Migration::new(), &save)
             .unwrap();
     assert_eq!((loaded.checksum(), runner), (cast.checksum(), Some([7, 9])));
 
@@ -65,9 +65,11 @@ fn a_runners_value_is_kept_and_never_lost_unasked() {
     let alone: Cast = Migration::new().drop_store(StoreName::RUNNER).load(&save).unwrap();
     assert_eq!(alone.checksum(), cast.checksum());
 
-    let (_, none) =
-        castwork_save::unpinned::load_with_runner::<Cast, u32>(&Migration::new(), &to_bytes(&cast))
-            .unwrap();
+    let (_, none) = castwork::save::unpinned::load_with_runner::<Cast, u32>(
+        &Migration::new(),
+        &to_bytes(&cast),
+    )
+    .unwrap();
     assert_eq!(none, None);
 }
 
@@ -108,7 +110,7 @@ fn odd_types_load_again() {
 
     let save = to_bytes(&cast);
     assert_eq!(from_bytes::<odd::Cast>(&save).unwrap().checksum(), cast.checksum());
-    let file = castwork_save::SaveFile::parse(&save).unwrap();
+    let file = castwork::save::SaveFile::parse(&save).unwrap();
     assert!(file.image.diff(&cast.arena().image()).is_empty());
 }
 

@@ -2,9 +2,8 @@ mod trace;
 
 pub(crate) use trace::Fed;
 
-use crate::math::one_nan;
-use castwork::Plain;
-use castwork::image::{Reading, Value};
+use castwork_core::Plain;
+use castwork_core::image::{Reading, Value};
 use std::fmt;
 use std::hash::Hasher as _;
 use trace::Form;
@@ -19,9 +18,9 @@ const BATCH: usize = 256;
 /// Every NaN hashes alike; `0.0` and `-0.0` differ, since they can lead to different games.
 ///
 /// ```
-/// let mut h = castwork_sim::Hasher::new();
+/// let mut h = castwork::sim::Hasher::new();
 /// h.u32(3).f32(0.5).str("dawn");
-/// assert_ne!(h.finish(), castwork_sim::Hasher::new().finish());
+/// assert_ne!(h.finish(), castwork::sim::Hasher::new().finish());
 /// ```
 #[derive(Clone)]
 pub struct Hasher {
@@ -72,7 +71,8 @@ impl Hasher {
     #[inline]
     #[track_caller]
     pub fn f32(&mut self, value: f32) -> &mut Self {
-        self.raw(Form::Float, &one_nan(value).to_le_bytes())
+        let bits = if value.is_nan() { 0x7fc0_0000 } else { value.to_bits() };
+        self.raw(Form::Float, &bits.to_le_bytes())
     }
 
     /// Adds an `f64`.

@@ -1,7 +1,7 @@
 use super::format::MAX_GAME_BYTES;
 use super::{MAX_REPLAY_BYTES, REPLAY_FORMAT_VERSION};
 use crate::{DecodeError, MAX_PLAYERS, RUNNER_CHECKSUM_VERSION};
-use castwork::ByteSize;
+use castwork_core::ByteSize;
 use std::{fmt, io, path::Path};
 
 /// Why a replay could not be recorded, read or played.

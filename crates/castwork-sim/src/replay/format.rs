@@ -4,7 +4,7 @@
 
 use crate::Players;
 use crate::runner::Progress;
-use castwork::Bool;
+use castwork_core::Bool;
 use twox_hash::XxHash3_64;
 
 /// The version of the replay files that this release writes. It reads every version up to it.
@@ -20,7 +20,7 @@ pub const CHECK_BYTES: usize = 8;
 /// The size of the checksum that ends each step's row.
 pub const SHORT_CHECKSUM_BYTES: usize = 4;
 
-castwork::pod! {
+castwork_core::pod! {
     /// What precedes each block's payload.
     pub struct BlockHead {
         pub kind: u32,

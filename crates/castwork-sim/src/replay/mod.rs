@@ -24,7 +24,7 @@ use std::sync::Arc;
 /// A recording that has been read and found whole, or whole up to a cut. Cheap to clone.
 ///
 /// ```
-/// use castwork_sim::*;
+/// use castwork::sim::*;
 ///
 /// #[derive(Clone, Default)]
 /// struct Walk(i32);

@@ -2,7 +2,7 @@
 
 use super::{Progress, Runner};
 use crate::Sim;
-use castwork::{Checkpoint, History, HistoryError};
+use castwork_core::{Checkpoint, History, HistoryError};
 use std::collections::VecDeque;
 
 pub(super) struct Checkpoints<S> {

@@ -6,16 +6,16 @@ mod saves;
 pub use saves::SaveError;
 
 use crate::{Effects, Encode, Hasher, MAX_INPUT_BYTES, Players, Rng, Sim};
-use castwork::Arena;
-use castwork::schema::CastSchema;
+use castwork_core::Arena;
+use castwork_core::schema::CastSchema;
 use history::Checkpoints;
 use std::fmt;
 
 /// Changes whenever one state would get a different [`Runner::checksum`]. Its high half is the
-/// core's [`CHECKSUM_VERSION`](castwork::CHECKSUM_VERSION).
-pub const RUNNER_CHECKSUM_VERSION: u32 = castwork::CHECKSUM_VERSION << 16 | 1;
+/// core's [`CHECKSUM_VERSION`](castwork_core::CHECKSUM_VERSION).
+pub const RUNNER_CHECKSUM_VERSION: u32 = castwork_core::CHECKSUM_VERSION << 16 | 1;
 
-castwork::pod! {
+castwork_core::pod! {
     /// The state that a runner keeps beside the game's. Saves hold it under these field names,
     /// and replays as these bytes.
     pub struct Progress {

@@ -2,7 +2,7 @@
 
 use super::{Progress, Runner};
 use crate::Sim;
-use castwork::{HistoryError, Pinned};
+use castwork_core::{HistoryError, Pinned};
 use castwork_save::unpinned;
 use std::any::Any;
 use std::fmt;

@@ -1,4 +1,4 @@
-use castwork_sim::{Clock, Rng};
+use castwork::sim::{Clock, Rng};
 use std::time::Duration;
 
 #[test]

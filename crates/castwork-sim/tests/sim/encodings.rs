@@ -1,6 +1,6 @@
 use crate::games::{Move, Pad, dropping};
+use castwork::sim::{Decode, Encode};
 use castwork::{Bool, List};
-use castwork_sim::{Decode, Encode};
 use std::fmt::Debug;
 
 #[track_caller]

@@ -1,7 +1,7 @@
 //! The games that the tests play. The version-1 fixture is of `Pond`, so its rules must not change.
 
+use castwork::sim::*;
 use castwork::{Bool, Stored, cast, pin_stores, pod};
-use castwork_sim::*;
 
 pod! {
     #[derive(Default)]

@@ -1,4 +1,4 @@
-use castwork_sim::{Hasher, Rng};
+use castwork::sim::{Hasher, Rng};
 use twox_hash::XxHash3_64;
 
 fn hash(feed: impl FnOnce(&mut Hasher) -> &mut Hasher) -> u64 {

@@ -4,8 +4,6 @@ mod clock;
 mod encodings;
 mod games;
 mod hashes;
-mod maths;
-mod randomness;
 mod replay_files;
 mod replays;
 mod runners;

@@ -1,7 +1,7 @@
 //! The file format: old, cut, damaged and forged files.
 
 use crate::games::*;
-use castwork_sim::*;
+use castwork::sim::*;
 use twox_hash::XxHash3_64;
 
 /// 150 ticks of `Pond` from tick 10, with a keyframe, a rewind and a departure.

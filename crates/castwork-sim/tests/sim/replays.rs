@@ -1,7 +1,7 @@
 //! Recording and playing.
 
 use crate::games::*;
-use castwork_sim::*;
+use castwork::sim::*;
 use std::io;
 
 pub fn record_to<S: Sim<Input = Pad>, W: io::Write>(

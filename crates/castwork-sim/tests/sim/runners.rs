@@ -1,6 +1,6 @@
 use crate::games::*;
+use castwork::sim::*;
 use castwork::{History, HistoryError};
-use castwork_sim::*;
 
 fn check_rewinds<S: Sim<Input = Pad> + Clone + Default>() {
     let mut runner = played::<S>(10);
@@ -219,7 +219,7 @@ fn a_load_that_fails_changes_nothing() {
     let save = played::<Pond>(5).to_bytes::<Cast>().unwrap();
     let cut = runner.load_bytes::<Cast>(&save[..save.len() - 1]);
     assert!(matches!(cut, Err(SaveError::File(_))));
-    let bare = runner.load_bytes::<Cast>(&castwork_save::to_bytes(&Cast::new()));
+    let bare = runner.load_bytes::<Cast>(&castwork::save::to_bytes(&Cast::new()));
     assert!(matches!(bare, Err(SaveError::NoRunner)));
     assert_eq!(runner.checksum(), played::<Pond>(20).checksum());
     assert!(matches!(played::<Ledger>(0).to_bytes::<Cast>(), Err(SaveError::NotItsCast)));
@@ -231,7 +231,7 @@ fn two_snapshots_diff_down_to_the_field() {
     second.sim_mut().cast.globals_mut().leavers = 4;
     let [first, second] = [first, second].map(|runner| runner.snapshot().unwrap());
     let [first, second] =
-        [&first, &second].map(|save| castwork_save::SaveFile::parse(save).unwrap());
+        [&first, &second].map(|save| castwork::save::SaveFile::parse(save).unwrap());
     assert_eq!(first.image.diff(&second.image).to_string(), "globals leavers: 0 -> 4\n");
     assert_eq!(played::<Ledger>(0).snapshot(), None);
 }

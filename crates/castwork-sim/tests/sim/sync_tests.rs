@@ -1,5 +1,5 @@
 use crate::games::*;
-use castwork_sim::*;
+use castwork::sim::*;
 use std::cell::Cell;
 use std::rc::Rc;
 

@@ -3,7 +3,7 @@
 use super::Timeline;
 use crate::CastMutation;
 use alloc::{collections::VecDeque, vec::Vec};
-use castwork::{AnyCast, Arena, Checkpoint, History, HistoryError};
+use castwork_core::{AnyCast, Arena, Checkpoint, History, HistoryError};
 use core::ops::Range;
 
 /// The history of [`Engine::on_cast`](crate::Engine::on_cast): the cast as it was before each action.

@@ -2,8 +2,8 @@
 
 use crate::games::Op::Add;
 use crate::games::{Cast, Crate, Game, State, observe, panic_message};
+use castwork::turns::{Action, CastEngine, CastMutation, CastPreview, Outcome};
 use castwork::{History, HistoryError};
-use castwork_turns::{Action, CastEngine, CastMutation, CastPreview, Outcome};
 
 #[derive(Clone, PartialEq)]
 enum Edit {

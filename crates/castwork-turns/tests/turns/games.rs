@@ -1,8 +1,8 @@
 //! One game of four counters, on each kind of state, so that a test can run on all of them.
 
+use castwork::turns::{Action, Behavior, CastEngine, CastMutation, Checkpoints, Engine};
+use castwork::turns::{Mutation, Timeline, UndoLog};
 use castwork::{cast, pod};
-use castwork_turns::{Action, Behavior, CastEngine, CastMutation, Checkpoints, Engine};
-use castwork_turns::{Mutation, Timeline, UndoLog};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 pub type Counters = [i64; 4];

@@ -1,7 +1,7 @@
 //! Engines whose mutations undo themselves.
 
 use crate::games::{Op, State, panic_message};
-use castwork_turns::{Action, Behavior, Engine, Mutation, assert_undo};
+use castwork::turns::{Action, Behavior, Engine, Mutation, assert_undo};
 use std::cell::Cell;
 
 #[derive(Clone, Debug)]

@@ -1,7 +1,7 @@
 //! Random play on an engine and on plain copies of the state, which must agree.
 
 use crate::games::{Counters, Op, State, after, before, observe, on_every_state};
-use castwork_turns::{Action, Mutation, Outcome, Preview};
+use castwork::turns::{Action, Mutation, Outcome, Preview};
 use fastrand::Rng;
 
 on_every_state!(random_play_agrees_with_cloned_states);

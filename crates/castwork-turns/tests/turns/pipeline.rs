@@ -2,7 +2,7 @@
 
 use crate::games::Op::{self, Add, Roll, Swap};
 use crate::games::{Game, State, after, before, observe, on_every_state, panic_message};
-use castwork_turns::{Action, Behavior, Outcome, Preview};
+use castwork::turns::{Action, Behavior, Outcome, Preview};
 use std::{cell::RefCell, rc::Rc};
 
 on_every_state! {

@@ -1,8 +1,8 @@
 //! castwork's side: two matches with the default checks, on the in-memory link.
 
 use super::{Pair, Play, Work};
-use castwork_net::{Conditions, Link, LinkSocket, Match, Settings};
-use castwork_sim::{Runner, Sim};
+use castwork::net::{Conditions, Link, LinkSocket, Match, Settings};
+use castwork::sim::{Runner, Sim};
 use std::cell::Cell;
 use std::time::Duration;
 
@@ -21,7 +21,7 @@ macro_rules! game {
         pub mod $module {
             use crate::frames::matches::{COMPARED_TICK, Work};
             use crate::frames::{KINDS, Unit};
-            use castwork_sim::{Rng, Sim, cast_state};
+            use castwork::sim::{Rng, Sim, cast_state};
             use std::cell::Cell;
 
             castwork::cast! {

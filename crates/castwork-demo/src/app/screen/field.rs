@@ -1,10 +1,10 @@
 //! The field, drawn in Braille dots: eight to a character, and about square.
 
 use super::sprites::{PLAYERS, REACH, colour, covers};
+use castwork::glam::{Vec2, vec2};
+use castwork::sim::Rng;
 use castwork::{Actor, Handle};
 use castwork_demo::{Body, Cast, FIELD, Kind, Scene, Ship, Spark, heading};
-use castwork_sim::Rng;
-use glam::{Vec2, vec2};
 use ratatui::prelude::*;
 use ratatui::widgets::canvas::{Canvas, Painter, Shape};
 

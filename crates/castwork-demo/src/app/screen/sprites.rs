@@ -1,7 +1,7 @@
 //! What each kind looks like.
 
+use castwork::glam::Vec2;
 use castwork_demo::Kind;
-use glam::Vec2;
 use ratatui::style::Color;
 
 /// Each player's colour.

@@ -3,8 +3,8 @@
 use super::{Pilot, Session, Turn};
 use anyhow::{Context, Result, ensure};
 use castwork::History;
+use castwork::sim::{Recorder, Runner};
 use castwork_demo::{Cast, Game, Input, bot};
-use castwork_sim::{Recorder, Runner};
 use std::path::Path;
 
 /// A checkpoint keeps only what its tick changed, so this is many seconds of the game.

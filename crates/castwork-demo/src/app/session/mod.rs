@@ -6,8 +6,8 @@ mod watching;
 
 use crate::options::Options;
 use anyhow::Result;
+use castwork::sim::{Clock, Runner};
 use castwork_demo::{Cast, Game, Input, Scored};
-use castwork_sim::{Clock, Runner};
 use std::path::Path;
 use std::time::Instant;
 

@@ -2,9 +2,9 @@
 
 use super::{Pilot, Session, Turn};
 use anyhow::{Context, Result, anyhow, bail};
+use castwork::net::{Desync, Event, Match, MatchError, Settings, Status, Udp};
+use castwork::sim::Runner;
 use castwork_demo::{Game, Scored};
-use castwork_net::{Desync, Event, Match, MatchError, Settings, Status, Udp};
-use castwork_sim::Runner;
 use std::fs::{self, File};
 use std::mem::replace;
 use std::net::SocketAddr;

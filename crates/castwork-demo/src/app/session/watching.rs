@@ -2,8 +2,8 @@
 
 use super::{Pilot, Session, Turn};
 use anyhow::{Context, Result, bail};
+use castwork::sim::{Playback, Replay, Runner};
 use castwork_demo::Game;
-use castwork_sim::{Playback, Replay, Runner};
 use std::path::Path;
 
 pub struct Watching {

@@ -2,7 +2,7 @@ use crate::ai::choose;
 use crate::board::{Cast, Side, Square, Unit};
 use crate::rules::{Die, Game, Order, new_game};
 use castwork::Handle;
-use castwork_turns::Action;
+use castwork::turns::Action;
 
 /// Units of power 4 in a row from the corner, each given as its side, hit points and armour.
 fn line_up<const N: usize>(units: [(Side, i8, i8); N]) -> (Game, [Handle<Unit>; N]) {

@@ -1,6 +1,9 @@
-use std::ops::{Bound, Range, RangeBounds};
+//! Seeded random numbers.
+#![allow(unsafe_code, reason = "the marker impls of `pod!`")]
 
-castwork::pod! {
+use core::ops::{Bound, Range, RangeBounds};
+
+crate::pod! {
     /// Random numbers that are the same on every platform and in every release.
     ///
     /// It is SplitMix64 (Steele, Lea and Flood, 2014), whose every state is valid, so it can be a
@@ -8,7 +11,7 @@ castwork::pod! {
     /// original's numbers; [`fork`](Self::fork) gives different ones.
     ///
     /// ```
-    /// let mut rng = castwork_sim::Rng::new(7);
+    /// let mut rng = castwork::Rng::new(7);
     /// let damage = rng.range(1..=6) + if rng.chance(0.1) { 6 } else { 0 };
     /// assert!((1..=12).contains(&damage));
     /// ```
@@ -127,16 +130,12 @@ impl Rng {
     }
 }
 
-/// The integers of up to 64 bits, which [`Rng::range`] draws.
+/// The integers of up to 64 bits, which [`Rng::range`] draws. No other crate can name it.
 #[diagnostic::on_unimplemented(note = "for a range of floats, call `range_f32`")]
 pub trait Integer: Copy {
-    #[doc(hidden)]
     const MIN: Option<Self>;
-    #[doc(hidden)]
     const MAX: Option<Self>;
-    #[doc(hidden)]
     fn widen(self) -> i128;
-    #[doc(hidden)]
     fn narrow(wide: i128) -> Self;
 }
 

@@ -8,6 +8,8 @@ mod fields;
 mod histories;
 mod loops;
 mod macros;
+mod maths;
 mod model;
 mod pools;
+mod randomness;
 mod rewinds;

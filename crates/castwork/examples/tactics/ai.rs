@@ -2,7 +2,7 @@
 
 use crate::board::{Cast, Effect, Side, Square, Unit};
 use crate::rules::{Die, Game, Order, Phase, STRIDE};
-use castwork_turns::{Action, CastPreview};
+use castwork::turns::{Action, CastPreview};
 
 type Node<'a> = CastPreview<'a, Cast, Effect, Order, Phase>;
 

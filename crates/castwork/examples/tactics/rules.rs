@@ -2,7 +2,7 @@
 
 use crate::board::{Cast, Effect, HEIGHT, Square, Unit, WIDTH};
 use castwork::Handle;
-use castwork_turns::{Action, Behavior, CastEngine};
+use castwork::turns::{Action, Behavior, CastEngine};
 
 pub const STRIDE: i8 = 2;
 

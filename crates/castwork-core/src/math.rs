@@ -9,7 +9,7 @@ const NAN: f32 = f32::from_bits(0x7fc0_0000);
 /// Processors disagree about a NaN's sign and payload. The test is on the bits, since the compiler
 /// may take one NaN for another.
 #[inline]
-pub(crate) fn one_nan(x: f32) -> f32 {
+fn one_nan(x: f32) -> f32 {
     let bits = x.to_bits();
     f32::from_bits(if bits << 1 > f32::INFINITY.to_bits() << 1 { NAN.to_bits() } else { bits })
 }
@@ -39,7 +39,7 @@ fn shifted_sin(x: f64, shift: f64) -> f32 {
     const PI_HIGH: f64 = f64::from_bits(0x4009_21fb_5400_0000);
     const PI_LOW: f64 = 1.984187159361081e-09;
 
-    let rounded = x * std::f64::consts::FRAC_1_PI + shift + ROUNDER;
+    let rounded = x * core::f64::consts::FRAC_1_PI + shift + ROUNDER;
     let half_turns = rounded - ROUNDER - shift;
     let angle = x - half_turns * PI_HIGH - half_turns * PI_LOW;
 

@@ -1,6 +1,6 @@
 //! A small grid tactics game on a cast.
 //!
-//! `cargo run --release -p castwork-turns --example tactics` plays a short opening and lets the AI
+//! `cargo run --release -p castwork --features turns --example tactics` plays a short opening and lets the AI
 //! finish the battle. Add `-- play` to command Blue yourself.
 
 mod ai;
@@ -10,7 +10,7 @@ mod rules;
 mod tests;
 
 use board::{Cast, Effect, HEIGHT, Side, Square, WIDTH};
-use castwork_turns::Action;
+use castwork::turns::Action;
 use rules::{Die, Game, Order};
 
 const SEARCH_DEPTH: u32 = 2;

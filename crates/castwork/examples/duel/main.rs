@@ -1,11 +1,11 @@
 //! A game with bindings of its own: a shield, sleep with a duration, and mana.
 //!
-//! `cargo run -p castwork-rules --example duel [SEED]`
+//! `cargo run -p castwork --features rules --example duel [SEED]`
 
 mod bindings;
 
 use bindings::{Duel, VOCABULARY};
-use castwork_rules::{Battle, Log, Rules, Teams};
+use castwork::rules::{Battle, Log, Rules, Teams};
 use std::io::{self, Write};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {

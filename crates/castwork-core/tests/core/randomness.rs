@@ -1,4 +1,4 @@
-use castwork_sim::Rng;
+use castwork::Rng;
 
 /// The output of Sebastiano Vigna's splitmix64.c, as the tests of `rand_xoshiro` record it.
 #[test]

@@ -1,8 +1,8 @@
 //! The state of a battle, and the mutations that change it. None of them has an `undo`.
 
+use castwork::Rng;
+use castwork::turns::CastMutation;
 use castwork::{Handle, Stored, cast, pod};
-use castwork_sim::Rng;
-use castwork_turns::CastMutation;
 
 pub const WIDTH: i8 = 7;
 pub const HEIGHT: i8 = 5;

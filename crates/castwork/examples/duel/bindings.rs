@@ -1,6 +1,6 @@
 //! What the duel's names mean.
 
-use castwork_rules::{
+use castwork::rules::{
     BattleCtx, BattlerRef, BattlerState, EffectProvider, RuleBindings, Vocabulary,
 };
 

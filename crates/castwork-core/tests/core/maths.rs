@@ -1,6 +1,6 @@
 #![allow(clippy::disallowed_methods, reason = "the platform's `f64` functions are the reference")]
 
-use castwork_sim::{Hasher, Rng, math};
+use castwork::{Rng, math};
 
 const NAN: u32 = 0x7fc0_0000;
 
@@ -21,15 +21,15 @@ fn arguments() -> impl Iterator<Item = f32> {
 /// has always been: games' replays depend on them, whichever version of `libm` is in use.
 #[track_caller]
 fn check(ours: fn(f32, f32) -> f32, exact: fn(f64, f64) -> f64, pinned: u64) {
-    let (mut h, mut rng) = (Hasher::new(), Rng::new(2));
+    let (mut results, mut rng) = (Vec::new(), Rng::new(2));
     for x in arguments() {
         let y = rng.range_f32(-4.0..4.0);
         let (result, expected) = (ours(x, y), exact(x.into(), y.into()) as f32);
         let expected = if expected.is_nan() { NAN..=NAN } else { near(expected.to_bits()) };
         assert!(expected.contains(&result.to_bits()), "{x:?}, {y:?} gave {result:?}");
-        h.u32(result.to_bits());
+        results.extend(result.to_le_bytes());
     }
-    assert_eq!(h.finish(), pinned);
+    assert_eq!(twox_hash::XxHash3_64::oneshot(&results), pinned);
 }
 
 fn near(bits: u32) -> std::ops::RangeInclusive<u32> {

@@ -1,0 +1,55 @@
+//! The core of castwork: arenas, pools, [`cast!`], histories and checksums, `no_std` with `alloc`.
+//!
+//! Games depend on the `castwork` crate, which re-exports all of this and describes the features.
+#![no_std]
+
+#[cfg(target_endian = "big")]
+compile_error!(
+    "castwork hashes and saves its state as little-endian bytes, so it needs such a target"
+);
+
+extern crate alloc;
+
+mod arena;
+mod bits;
+mod block;
+mod budget;
+mod cast;
+mod encode;
+#[cfg(doc)]
+pub mod example;
+mod handle;
+mod history;
+pub mod image;
+mod macros;
+pub mod math;
+mod name;
+mod plain;
+mod pool;
+mod rng;
+pub mod schema;
+
+pub use arena::{Arena, ArenaError, Keys, Pool, Spare};
+pub use block::CHECKSUM_VERSION;
+pub use budget::{Budget, ByteSize, Section, Stats};
+pub use cast::{ActorKind, AnyCast, Globals, Pinned, Target};
+pub use encode::{Decode, DecodeError, Encode};
+#[cfg(feature = "glam")]
+pub use glam;
+pub use handle::{Actor, Handle};
+pub use history::{Checkpoint, History, HistoryError};
+pub use image::{Change, ChangeKind, Diff, Nan};
+pub use name::{ActorTag, GAME_BASE, GAME_NAMES, StoreName};
+pub use plain::{Bool, List, ListFull, Plain, PodEnum, Stored};
+pub use pool::{Iter, MAX_CAPACITY, Me, Policy, PoolFull, PoolMut, PoolRef};
+pub use rng::Rng;
+
+/// What the macros expand to. It may change in any release.
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::cast::{CastLayout, checks, direct, view};
+    pub use crate::plain::{DefaultFor, Sealed};
+    pub use crate::pool::{RawMut, each};
+    pub use alloc::vec::Vec;
+    pub use bytemuck::{Pod, Zeroable, bytes_of};
+}
