@@ -20,6 +20,10 @@ const FOURTH: (&str, &str) =
 const FOURTH_PIN: (&str, &str) = ("Chaser = 4", "Chaser = 4, Pulser = 5");
 const FOURTH_GLYPH: (&str, &str) = ("'>',", "'>',\n        Kind::Pulser => '+',");
 const FOURTH_STATS: (&str, &str) = ("Stats; 3", "Stats; 4");
+const SWAP: &str = "    let mut other = Cast::new();
+    let (mut view, mut other) = (cast.view(), other.view());
+    view.each::<Spinner>(|_, rest| std::mem::swap(&mut rest.spinners, &mut other.spinners));
+    let stats";
 /// It claims to fill the 3 bytes of padding that would follow it.
 const FALSE_ENUM: (&str, &str) = (
     "fn glyph",
@@ -65,6 +69,8 @@ const SABOTAGES: &[Sabotage] = &[
     ("base_too_high", &[("base: 2", "base: 1022")], "`Chaser` has no store name left"),
     ("over_budget", &[("Bobber [8]", "Bobber [800]")], "the cast is over its budget"),
     ("wrong_handle", &[("spinners.get", "bobbers.get")], "expected `Handle<Bobber>`, found `Handle<Spinner>`"),
+    ("pool_swapped_in_each", &[("    let stats", SWAP)], "borrowed data escapes outside of closure"),
+    ("game_cannot_rewind", &[("impl Rewind for Game {}", ""), ("Rewind, ", "")], "write `impl Rewind for Game {}`"),
     ("missing_capacity", &[("Bobber [8]", "Bobber")], "`Bobber` needs a capacity and fields"),
     ("missing_comma", &[("Actor>, speed", "Actor> speed")], "the fields of `Chaser` must each read"),
     ("late_body_line", &[("body: Body;", ""), ("speed: f32 }", "speed: f32 }\n    body: Body;")], "go before the first kind"),

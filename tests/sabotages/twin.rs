@@ -1,6 +1,7 @@
 //! A correct game. Each sabotage is this file with one mistake.
 #![forbid(unsafe_code)]
 
+use castwork::sim::{Rewind, Rng, Runner, Sim, cast_state};
 use castwork::{Actor, Handle, Stats, cast, pin_stores, pod};
 
 pod! {
@@ -27,6 +28,17 @@ fn glyph(kind: Kind) -> char {
     }
 }
 
+struct Game(Cast);
+
+impl Rewind for Game {}
+
+impl Sim for Game {
+    type Input = ();
+    cast_state!(0);
+
+    fn step(&mut self, _: &[()], _: &mut Rng) {}
+}
+
 pub fn main() {
     let mut cast = Cast::new();
     let spinner = cast.spawn(Spinner { rate: 1.0 }).unwrap();
@@ -35,4 +47,5 @@ pub fn main() {
     let stats: [Stats; 3] = cast.stats();
     assert_eq!(stats[0].live, 1);
     assert!(!castwork::save::to_bytes(&cast).is_empty());
+    Runner::new(Game(cast), 1).keep_history(1).unwrap();
 }

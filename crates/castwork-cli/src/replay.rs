@@ -2,9 +2,9 @@
 
 use crate::output::{Failure, Outcome, Output};
 use castwork::save::{ErrorKind, SaveFile, read_bytes};
-use castwork::sim::{Replay, ReplayError};
+use castwork::sim::{Constants, Replay, ReplayError};
 use serde::Serialize;
-use std::{path::Path, process::ExitCode};
+use std::{collections::BTreeMap, path::Path, process::ExitCode};
 
 #[derive(Serialize)]
 struct Summary<'a> {
@@ -17,6 +17,8 @@ struct Summary<'a> {
     end_tick: u64,
     cut_short: bool,
     checksum_version: u32,
+    /// Each name, with its hash in hexadecimal.
+    constants: BTreeMap<&'a str, String>,
     departures: Vec<Departure>,
     keyframes: Vec<u64>,
     /// The pools at the start. Absent if the game is not a cast.
@@ -59,6 +61,7 @@ pub fn describe(replay: &Replay, file: &Path, json: bool, out: &mut Output) -> O
     let start = replay.start_state().map(SaveFile::parse).transpose();
     let start = start.map_err(|error| Failure::in_file(file, ReplayError::BadState(error)))?;
     let departures = replay.departures().into_iter();
+    let constants = replay.constants().into_iter().flat_map(Constants::iter);
     let summary = Summary {
         replay_format: replay.format_version(),
         game: replay.game(),
@@ -69,6 +72,7 @@ pub fn describe(replay: &Replay, file: &Path, json: bool, out: &mut Output) -> O
         end_tick: replay.end_tick(),
         cut_short: replay.is_cut_short(),
         checksum_version: replay.checksum_version(),
+        constants: constants.map(|(name, hash)| (name, format!("{hash:016x}"))).collect(),
         departures: departures.map(|(player, tick)| Departure { player, tick }).collect(),
         keyframes: replay.keyframes().collect(),
         pools: start.as_ref().map(|save| save.image.pools().map(|pool| &pool.stats).collect()),
@@ -90,6 +94,9 @@ fn print(summary: &Summary<'_>, out: &mut Output) {
     out.line(format_args!("players: {players}, with {input_bytes}-byte inputs"));
     for Departure { player, tick } in &summary.departures {
         out.line(format_args!("  player {player} leaves at tick {tick}"));
+    }
+    for (name, hash) in &summary.constants {
+        out.line(format_args!("constant {name}: {hash}"));
     }
     out.line(format_args!("checksum version: {:#x}", summary.checksum_version));
     out.line(format_args!("keyframes: {}", summary.keyframes.len()));

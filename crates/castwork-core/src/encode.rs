@@ -1,7 +1,6 @@
-//! Small values as a fixed number of bytes: what a player's input is sent and recorded as.
+//! Small values as a fixed number of bytes, to send and to store.
 //!
-//! `castwork-sim` re-exports these. They are here because only the crate that owns [`Plain`] can
-//! cover every plain type and `bool` too.
+//! They are here because only the crate that owns [`Plain`] can cover every plain type and `bool`.
 
 use crate::image::Value;
 use crate::schema::chain_number;

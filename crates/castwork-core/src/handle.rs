@@ -1,6 +1,8 @@
 //! Eight-byte references to actors.
 
-use crate::{ActorKind, Plain, StoreName};
+use crate::StoreName;
+use crate::plain::{Plain, Sealed};
+use crate::schema::{Name, Shape, Type};
 use core::{cmp::Ordering, fmt, hash, marker::PhantomData};
 
 /// Any kind of actor: a `Handle<Actor>` is a handle whose kind is known only at run time.
@@ -80,12 +82,11 @@ impl<T> Handle<T> {
     }
 }
 
-impl Handle<Actor> {
-    /// This handle with its kind restored, if it is a `K`'s. The actor need not be alive.
-    #[inline]
-    pub fn downcast<K: ActorKind>(self) -> Option<Handle<K>> {
-        (self.store_number() == K::LAYOUT.name.to_u16()).then_some(self.retype())
-    }
+impl<T: 'static> Sealed for Handle<T> {}
+impl<T: 'static> Plain for Handle<T> {
+    const TYPE: &'static Type =
+        &Type { name: Name::Borrowed("Handle"), size: size_of::<Self>(), shape: Shape::Handle };
+    type ListHeader = [u8; 4];
 }
 
 impl<T: Plain> From<Handle<T>> for Handle<Actor> {

@@ -21,17 +21,20 @@ pub mod example;
 mod handle;
 mod history;
 pub mod image;
+mod layout;
 mod macros;
 pub mod math;
 mod name;
 mod plain;
+mod policy;
 mod pool;
 mod rng;
 pub mod schema;
+mod stats;
 
-pub use arena::{Arena, ArenaError, Keys, Pool, Spare};
+pub use arena::{Arena, ArenaError, Keys, Pool, Spare, Timeline};
 pub use block::CHECKSUM_VERSION;
-pub use budget::{Budget, ByteSize, Section, Stats};
+pub use budget::{Budget, ByteSize, Section};
 pub use cast::{ActorKind, AnyCast, Globals, Pinned, Target};
 pub use encode::{Decode, DecodeError, Encode};
 #[cfg(feature = "glam")]
@@ -41,13 +44,16 @@ pub use history::{Checkpoint, History, HistoryError};
 pub use image::{Change, ChangeKind, Diff, Nan};
 pub use name::{ActorTag, GAME_BASE, GAME_NAMES, StoreName};
 pub use plain::{Bool, List, ListFull, Plain, PodEnum, Stored};
-pub use pool::{Iter, MAX_CAPACITY, Me, Policy, PoolFull, PoolMut, PoolRef};
+pub use policy::Policy;
+pub use pool::{Iter, MAX_CAPACITY, Me, PoolFull, PoolMut, PoolRef};
 pub use rng::Rng;
+pub use stats::Stats;
 
 /// What the macros expand to. It may change in any release.
 #[doc(hidden)]
 pub mod __private {
-    pub use crate::cast::{CastLayout, checks, direct, view};
+    pub use crate::cast::{checks, direct, view};
+    pub use crate::layout::CastLayout;
     pub use crate::plain::{DefaultFor, Sealed};
     pub use crate::pool::{RawMut, each};
     pub use alloc::vec::Vec;

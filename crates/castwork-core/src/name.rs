@@ -17,7 +17,7 @@ pub struct StoreName(u16);
 impl StoreName {
     /// A cast's `globals:`.
     pub const GLOBALS: Self = Self(1);
-    /// The tick and random numbers that a runner keeps beside a cast.
+    /// The one value that a save can hold beside the cast. No arena has a store of this name.
     pub const RUNNER: Self = Self(2);
 
     /// The game's own name number `n`.

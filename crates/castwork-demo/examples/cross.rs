@@ -4,7 +4,7 @@
 //! to carry on from, if there is one. It writes a checksum on a line, and then a save.
 
 use castwork::sim::{Hasher, Runner};
-use castwork_demo::{Cast, Game, Scene, tireless_bot};
+use castwork_demo::{Game, Scene, tireless_bot};
 use std::error::Error;
 use std::io::{BufRead, BufReader, Read, Write};
 
@@ -21,7 +21,7 @@ fn main() -> Result<(), Box<dyn Error>> {
 
     let mut runner = Runner::new(Game::new(scene, 2), 1);
     if !save.is_empty() {
-        runner.load_bytes::<Cast>(&save)?;
+        runner.load_bytes(&save)?;
     }
     // Every tick counts, since a difference in one actor's last bit would die with that actor.
     let mut checksums = Hasher::new();
@@ -31,7 +31,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         checksums.u64(runner.checksum());
     }
     writeln!(output, "{:016x}", checksums.finish())?;
-    Ok(output.write_all(&runner.to_bytes::<Cast>()?)?)
+    Ok(output.write_all(&runner.to_bytes())?)
 }
 
 #[cfg(not(target_arch = "wasm32"))]

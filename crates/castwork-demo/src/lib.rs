@@ -13,6 +13,9 @@ mod rules;
 
 pub use body::{FIELD, angle_of, heading};
 pub use bot::{bot, tireless_bot};
-pub use cast::*;
+pub use cast::{
+    Bobber, Body, Boid, Bullet, Cast, Chaser, Gem, Kind, MAX_PLAYERS, Phase, Progress, Queen,
+    Scene, Ship, Shot, Spark, Spinner, Turret, View, WAVE_BREAK,
+};
 pub use input::{Input, Stick};
 pub use rules::{Game, SHIP_HP, Scored, WAVES, Wave};

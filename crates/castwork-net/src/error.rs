@@ -7,10 +7,11 @@ use std::ops::RangeInclusive;
 
 /// Why a match could not start or go on. Once `advance` has returned one, it always will, and the
 /// match can be dropped.
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum MatchError {
     /// A setting, the number of players or the local player's number is not allowed.
+    #[error("{what} is {value}: it must be {} to {}", allowed.start(), allowed.end())]
     OutOfRange {
         /// Which.
         what: &'static str,
@@ -20,8 +21,10 @@ pub enum MatchError {
         allowed: RangeInclusive<u64>,
     },
     /// Two players were given this one address.
+    #[error("two players have the address {0}: each needs their own")]
     SameAddress(String),
     /// A player did not answer within `connect_timeout`.
+    #[error("player {player} at {address} did not answer: {}", advice(send_error.as_ref()))]
     NoAnswer {
         /// The first such player.
         player: usize,
@@ -31,61 +34,40 @@ pub enum MatchError {
         send_error: Option<String>,
     },
     /// A player has another game, seed or settings. No tick was played.
+    #[error("the match was refused: {0}")]
     Refused(Mismatch),
+    /// A player has other data under a name of `Sim::constants`. No tick was played.
+    #[error("the match was refused: player {player} differs in the constant {name:?}")]
+    OtherConstant {
+        /// The other player.
+        player: usize,
+        /// The name. It may come from that player: escape it to show it.
+        name: String,
+    },
     /// The peers' states differ.
+    #[error("{0}")]
     Desync(Desync),
     /// Those who remain could not agree on a player's leaving tick, because another of them was
     /// silent too.
+    #[error("the match broke off at tick {tick}: contact was lost with several players at once")]
     Broken {
         /// The last tick that everyone's inputs led to.
         tick: u64,
     },
-    /// The checkpoints could not be kept, or the game's own rules disturbed them.
-    History(HistoryError),
+    /// The checkpoints could not be kept.
+    #[error("the match cannot keep its checkpoints: {0}")]
+    History(#[from] HistoryError),
     /// The protocol's library refused a call, for this reason. That is a fault in castwork.
+    #[error("the match's protocol failed: {0}")]
     Protocol(String),
 }
 
-impl fmt::Display for MatchError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::OutOfRange { what, value, allowed } => {
-                write!(f, "{what} is {value}: it must be {} to {}", allowed.start(), allowed.end())
-            }
-            Self::SameAddress(address) => {
-                write!(f, "two players have the address {address}: each needs their own")
-            }
-            Self::NoAnswer { player, address, send_error } => {
-                write!(f, "player {player} at {address} did not answer: ")?;
-                match send_error {
-                    Some(error) => write!(f, "a packet could not be sent: {error}"),
-                    None => f.write_str("check that they are running, and list our address"),
-                }
-            }
-            Self::Refused(mismatch) => write!(f, "the match was refused: {mismatch}"),
-            Self::Desync(desync) => desync.fmt(f),
-            Self::Broken { tick } => write!(
-                f,
-                "the match broke off at tick {tick}: contact was lost with several players at once"
-            ),
-            Self::History(error) => write!(f, "the match cannot keep its checkpoints: {error}"),
-            Self::Protocol(reason) => write!(f, "the match's protocol failed: {reason}"),
-        }
-    }
-}
+castwork_core::__debug_as_display!(MatchError);
 
-/// The message, so that an `unwrap`, or a `?` in `main`, says what to do.
-impl fmt::Debug for MatchError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(self, f)
-    }
-}
-
-impl std::error::Error for MatchError {}
-
-impl From<HistoryError> for MatchError {
-    fn from(error: HistoryError) -> Self {
-        Self::History(error)
+fn advice(send_error: Option<&String>) -> String {
+    match send_error {
+        Some(error) => format!("a packet could not be sent: {error}"),
+        None => "check that they are running, and list our address".into(),
     }
 }
 

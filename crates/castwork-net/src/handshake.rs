@@ -1,8 +1,8 @@
 //! The exchange of terms. Fortress checks only its own settings, never the game, seed or state.
 
-use crate::Transport;
 use crate::gate::{Gate, Packet};
-use crate::terms::{Hello, Mismatch, Terms};
+use crate::terms::{Hello, Terms};
+use crate::{MatchError, Transport};
 use castwork_sim::Players;
 use std::time::Duration;
 
@@ -17,7 +17,7 @@ pub(crate) struct Handshake {
     /// By player, whether they are waiting for ours.
     asked: Vec<bool>,
     retry_at: Duration,
-    pub mismatch: Option<Mismatch>,
+    pub refusal: Option<MatchError>,
 }
 
 impl Handshake {
@@ -28,7 +28,7 @@ impl Handshake {
             heard: (0..players).map(|player| player == local).collect(),
             asked: vec![false; players],
             retry_at: Duration::ZERO,
-            mismatch: None,
+            refusal: None,
         }
     }
 
@@ -36,7 +36,7 @@ impl Handshake {
         self.asked[player] |= hello.asks;
         self.heard[player] = true;
         let ours = self.terms.between(self.local, player);
-        self.mismatch = self.mismatch.or(ours.mismatch(&hello.terms, player));
+        self.refusal = self.refusal.take().or(ours.refusal(&hello.terms, player));
     }
 
     /// Answers whoever asked, and asks again of whoever has not answered.
@@ -59,6 +59,6 @@ impl Handshake {
     }
 
     pub fn is_agreed(&self) -> bool {
-        self.mismatch.is_none() && self.unheard() == Players::NONE
+        self.refusal.is_none() && self.unheard() == Players::NONE
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::effects::Reported;
 use crate::moves::{Move, Moves, absent};
-use crate::recording::Recording;
+use crate::recording::{Recording, Sink};
 use crate::settings::Mode;
 use crate::{Desync, Event, MatchError, Settings};
 use castwork_sim::{Recorder, ReplayError, Runner, Sim};
@@ -135,7 +135,7 @@ impl<S: Sim> Playback<S> {
     /// Starts a recording from the state after `settled` frames, which the runner may be ahead of.
     pub fn record(
         &mut self,
-        out: Box<dyn Write + Send>,
+        out: impl Write + Send + 'static,
         game: &str,
         players: usize,
         settled: u64,
@@ -145,7 +145,7 @@ impl<S: Sim> Playback<S> {
         if start < now {
             self.runner.restore(start).map_err(unheld)?;
         }
-        let recorder = Recorder::new(out, game, players, &self.runner);
+        let recorder = Recorder::new(Sink::new(out), game, players, &self.runner);
         if start < now {
             self.runner.restore(now).map_err(unheld)?;
         }

@@ -2,11 +2,35 @@
 
 use crate::Event;
 use castwork_sim::{Encode, Players, Recorder, ReplayError};
-use std::io::Write;
+use std::io::{self, Write};
+use std::sync::{Mutex, PoisonError};
+
+/// Any writer that is `Send`. The mutex is never locked: it only lets a match be `Sync`.
+pub(crate) struct Sink(Mutex<Box<dyn Write + Send>>);
+
+impl Sink {
+    pub fn new(out: impl Write + Send + 'static) -> Self {
+        Self(Mutex::new(Box::new(out)))
+    }
+
+    fn out(&mut self) -> &mut dyn Write {
+        self.0.get_mut().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Write for Sink {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.out().write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.out().flush()
+    }
+}
 
 /// A recording that fails stops alone: a full disk is no reason to end everyone's match.
 pub(crate) struct Recording<I> {
-    pub recorder: Option<Recorder<I, Box<dyn Write + Send>>>,
+    pub recorder: Option<Recorder<I, Sink>>,
     pub error: Option<ReplayError>,
 }
 

@@ -1,14 +1,6 @@
 //! Where a game says what the file's names mean.
 
-use crate::{BattleCtx, Battler, BattlerRef};
-use castwork_core::Plain;
-
-/// Names a game's own types. It is never built, so the bindings' type can serve as one.
-pub trait EffectProvider: 'static {
-    /// What the game keeps with each volatile, such as a shield's strength: a number, `()` or a
-    /// `pod!` type of at most 8 bytes.
-    type EffectStateKind: Plain;
-}
+use crate::{BattleCtx, Battler, BattlerRef, EffectProvider};
 
 /// A [`Battler`], as the bindings of provider `P` see it.
 ///

@@ -1,6 +1,13 @@
-use crate::{BattleState, Battler, BattlerRef, EffectProvider, Rules, limits};
+use crate::{BattleState, Battler, BattlerRef, Rules, limits};
 use castwork_core::Plain;
 use std::marker::PhantomData;
+
+/// Names a game's own types. It is never built, so the bindings' type can serve as one.
+pub trait EffectProvider: 'static {
+    /// What the game keeps with each volatile, such as a shield's strength: a number, `()` or a
+    /// `pod!` type of at most 8 bytes.
+    type EffectStateKind: Plain;
+}
 
 /// The battle as [`RuleBindings`](crate::RuleBindings) see it. It lends no random numbers.
 pub struct BattleCtx<'a, P: EffectProvider + ?Sized> {

@@ -1,6 +1,6 @@
 //! The record of what happened in a battle, and why.
 
-use crate::{BattlerRef, EffectId, Event, Outcome};
+use crate::{BattlerRef, Cause, EffectId, Outcome};
 
 /// Collects a battle's entries, when given to [`Battle::with_log`](crate::Battle::with_log).
 #[derive(Clone, Debug, Default)]
@@ -29,17 +29,6 @@ pub struct Entry {
     pub what: Happening,
     /// The hook that did it, or `None` if the driver did.
     pub cause: Option<Cause>,
-}
-
-/// One hook of the file.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Cause {
-    /// The effect that it belongs to.
-    pub effect: EffectId,
-    /// The event that it is on.
-    pub event: Event,
-    /// The line of its `on`, from 1.
-    pub line: u32,
 }
 
 /// What an [`Entry`] records. Stats, statuses, volatiles and resources are given by index.

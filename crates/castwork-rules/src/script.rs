@@ -1,7 +1,7 @@
 //! What a hook can do. The file is read straight into these types, and the loader then fills in
 //! the index of each name.
 
-use crate::load::{Name, Placed};
+use crate::source::{Name, Placed};
 use serde::Deserialize;
 
 /// Which battler's effects hear an event.

@@ -12,20 +12,29 @@ pub struct Error {
 }
 
 /// What went wrong, for a game that words it for its players.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum ErrorKind {
     /// The file could not be read or written.
-    Io(io::Error),
+    #[error("{0}")]
+    Io(#[source] io::Error),
     /// It does not start as a save does.
+    #[error("this is not a castwork save")]
     NotASave,
     /// It is in this version of the format, which a later castwork wrote.
+    #[error(
+        "the save is in format version {0}, and this program reads up to version \
+         {FORMAT_VERSION}: update it"
+    )]
     NewerFormat(u32),
     /// It is cut short, fails its integrity check or breaks a rule of the format.
+    #[error("the save is damaged: {0}")]
     Damaged(String),
     /// It is sound, but this game would lose or invent data. Each entry says what to declare.
+    #[error("{DOES_NOT_FIT}: {}", .0.join("; "))]
     Incompatible(Vec<String>),
     /// The [`Migration`](crate::Migration) declares something that can never apply.
+    #[error("the migration is wrong: {0}")]
     BadMigration(String),
 }
 
@@ -87,25 +96,6 @@ impl fmt::Display for Error {
     }
 }
 
-impl fmt::Display for ErrorKind {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Io(error) => error.fmt(f),
-            Self::NotASave => f.write_str("this is not a castwork save"),
-            Self::NewerFormat(version) => write!(
-                f,
-                "the save is in format version {version}, and this program reads up to version \
-                 {FORMAT_VERSION}: update it"
-            ),
-            Self::Damaged(problem) => write!(f, "the save is damaged: {problem}"),
-            Self::Incompatible(problems) => {
-                write!(f, "{DOES_NOT_FIT}: {}", problems.join("; "))
-            }
-            Self::BadMigration(problem) => write!(f, "the migration is wrong: {problem}"),
-        }
-    }
-}
-
 /// The message with a line for each thing to declare, as an `unwrap` or a `?` in `main` shows it.
 impl fmt::Debug for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -117,4 +107,8 @@ impl fmt::Debug for Error {
     }
 }
 
-impl std::error::Error for Error {}
+impl std::error::Error for Error {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        self.kind.source()
+    }
+}

@@ -37,11 +37,14 @@ pub mod unpinned;
 
 pub use disk::{read_bytes, write_atomic};
 pub use error::{Error, ErrorKind};
-pub use format::{FORMAT_VERSION, SaveFile};
+pub use format::SaveFile;
 pub use migration::Migration;
 
 use castwork_core::Pinned;
 use std::path::Path;
+
+/// The version of the format that this release writes. It reads every earlier one too.
+pub const FORMAT_VERSION: u32 = 1;
 
 /// Saves the whole state: globals, actors, the game's own pools and the budget's figures, but no
 /// history. The size follows the population and the slots ever used.
@@ -71,6 +74,17 @@ pub fn write_file<C: Pinned>(path: impl AsRef<Path>, cast: &C) -> Result<(), Err
 }
 
 /// Loads a file as [`from_bytes`] does. [`Error::is_not_found`] tells whether there is no save yet.
+///
+/// ```no_run
+/// # castwork::cast! { orcs: Orc [8] { hp: u32 } }
+/// # castwork::pin_stores! { Orc = 0 }
+/// let cast = match castwork::save::read_file("game.save") {
+///     Err(error) if error.is_not_found() => Cast::new(),
+///     loaded => loaded?,
+/// };
+/// castwork::save::write_file("game.save", &cast)?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn read_file<C: Pinned>(path: impl AsRef<Path>) -> Result<C, Error> {
     Migration::new().load_file(path)
 }

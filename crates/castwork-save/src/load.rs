@@ -1,29 +1,37 @@
 //! Putting a checked save into today's cast, store by store.
 
+use crate::format::kind_in;
 use crate::lost_slots::LostSlots;
 use crate::migration::Plan;
-use crate::{Error, ErrorKind, Migration, SaveFile};
+use crate::{Error, ErrorKind, Migration, SaveFile, read_bytes};
 use castwork_core::image::{CarveImage, Loader, PoolImage, Store, ValueImage};
-use castwork_core::schema::{CastSchema, KindSchema, Shared, Type};
-use castwork_core::{AnyCast, Arena, ArenaError, GAME_BASE, Plain, Policy, StoreName};
+use castwork_core::schema::{CastSchema, Shared, Type};
+use castwork_core::{AnyCast, Arena, ArenaError, GAME_BASE, Pinned, Plain, Policy, StoreName};
 use std::fmt::Display;
+use std::path::Path;
 
-/// Loads the cast, and the runner's value as a `runner` if the caller wants one and the save has one.
+impl Migration {
+    /// [`from_bytes`](crate::from_bytes), with this migration.
+    pub fn load<C: Pinned>(&self, bytes: &[u8]) -> Result<C, Error> {
+        Ok(load(bytes, self, None)?.0)
+    }
+
+    /// [`read_file`](crate::read_file), with this migration.
+    pub fn load_file<C: Pinned>(&self, path: impl AsRef<Path>) -> Result<C, Error> {
+        self.load(&read_bytes(&path)?).map_err(|error| error.in_file(path))
+    }
+}
+
+/// Loads the cast, and the value beside it as an `extra` if the caller wants one and the save has one.
 pub(crate) fn load<C: AnyCast>(
     bytes: &[u8],
     migration: &Migration,
-    runner: Option<&'static Type>,
+    extra: Option<&'static Type>,
 ) -> Result<(C, Option<Vec<u8>>), Error> {
-    let Prepared { jobs, lost, runner } = prepare(bytes, C::SCHEMA, migration, runner)?;
+    let Prepared { jobs, lost, extra } = prepare(bytes, C::SCHEMA, migration, extra)?;
     let mut cast = C::default();
     fill(cast.arena_mut(), C::SCHEMA, jobs, &lost).map_err(Error::of_arena)?;
-    Ok((cast, runner))
-}
-
-/// The kind in use that has this number.
-pub(crate) fn kind_in(cast: &CastSchema, name: StoreName) -> Option<&'static KindSchema> {
-    let index = cast.kinds.binary_search_by_key(&name, KindSchema::store_name).ok()?;
-    Some(&cast.kinds[index])
+    Ok((cast, extra))
 }
 
 /// A saved store that is known to fit.
@@ -37,7 +45,7 @@ enum Job<'a> {
 struct Prepared<'a> {
     jobs: Vec<Job<'a>>,
     lost: LostSlots,
-    runner: Option<Vec<u8>>,
+    extra: Option<Vec<u8>>,
 }
 
 /// Finds every problem before any memory goes to the cast, so that one error can list them all.
@@ -45,7 +53,7 @@ fn prepare<'a>(
     bytes: &'a [u8],
     cast: &'static CastSchema,
     migration: &Migration,
-    runner: Option<&'static Type>,
+    extra: Option<&'static Type>,
 ) -> Result<Prepared<'a>, Error> {
     migration.check()?;
     let file = SaveFile::parse_expecting(bytes, Some(cast))?;
@@ -69,11 +77,11 @@ fn prepare<'a>(
         lost: LostSlots::default(),
         problems: Vec::new(),
     };
-    let (mut jobs, mut runner_value) = (Vec::with_capacity(stores.len()), None);
+    let (mut jobs, mut extra_value) = (Vec::with_capacity(stores.len()), None);
     for store in stores {
         match store {
             Store::Value(saved) if saved.name == StoreName::RUNNER => {
-                runner_value = fit.runner(&saved, runner);
+                extra_value = fit.extra(&saved, extra);
             }
             Store::Value(saved) => {
                 let plan = fit.plan(&"globals", &saved.ty, cast.globals);
@@ -87,7 +95,7 @@ fn prepare<'a>(
     if !fit.problems.is_empty() {
         return Err(ErrorKind::Incompatible(fit.problems).into());
     }
-    Ok(Prepared { jobs, lost: fit.lost, runner: runner_value })
+    Ok(Prepared { jobs, lost: fit.lost, extra: extra_value })
 }
 
 /// Saved handles and tags carry kinds' numbers, so no migration can move one.
@@ -131,20 +139,20 @@ impl Fit<'_> {
         self.migration.plan(at, from, to).map_err(|problems| self.problems.extend(problems)).ok()
     }
 
-    fn runner(&mut self, saved: &ValueImage<'_>, wanted: Option<&Type>) -> Option<Vec<u8>> {
+    fn extra(&mut self, saved: &ValueImage<'_>, wanted: Option<&Type>) -> Option<Vec<u8>> {
         if self.migration.dropped.contains(&StoreName::RUNNER) {
             return None;
         }
         let Some(ty) = wanted else {
-            self.problems.push(
-                "it also holds a runner's tick and random numbers: load it through a `Runner`, or \
-                 declare `.drop_store(StoreName::RUNNER)` to lose them"
-                    .into(),
-            );
+            self.problems.push(format!(
+                "it also holds a {} beside the cast: load it through one, or declare \
+                 `.drop_store(StoreName::RUNNER)` to lose that",
+                saved.name
+            ));
             return None;
         };
         let mut value = vec![0; ty.size];
-        self.plan(&"runner", &saved.ty, ty)?.apply(saved.value, &mut value);
+        self.plan(&saved.name, &saved.ty, ty)?.apply(saved.value, &mut value);
         Some(value)
     }
 

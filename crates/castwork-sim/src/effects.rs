@@ -2,11 +2,26 @@
 
 use crate::Decode;
 use std::any::TypeId;
+use std::cell::Cell;
 use std::fmt::{self, Debug};
 use std::ops::Deref;
 
 /// The most bytes that an effect may encode to. A larger type fails to build.
 pub const MAX_EFFECT_BYTES: usize = 48;
+
+pub(crate) const UNDECLARED: &str = "the rules raised effects in a queue that nobody empties: name \
+    its field in `cast_state!(cast, effects)`, or return it from `Sim::effects`";
+
+thread_local! {
+    /// The effects raised on this thread, less those that were collected, cleared or dropped.
+    static UNCOLLECTED: Cell<isize> = const { Cell::new(0) };
+}
+
+/// A step that leaves this higher has effects in a queue of which the runner does not know.
+#[inline]
+pub(crate) fn uncollected() -> isize {
+    UNCOLLECTED.get()
+}
 
 /// The effects of one step, in the order that they were raised. It derefs to a slice.
 ///
@@ -14,7 +29,7 @@ pub const MAX_EFFECT_BYTES: usize = 48;
 /// `pod!` structs and enums in it. It is no part of the checksum, and allocates only to grow.
 ///
 /// ```
-/// use castwork::sim::*;
+/// use castwork::sim::{Effects, Hasher, Rng, Runner, Sim};
 ///
 /// castwork::pod! {
 ///     pub enum Sound { Jump, Land }
@@ -49,36 +64,72 @@ pub const MAX_EFFECT_BYTES: usize = 48;
 /// assert!(runner.effects().of::<Sound>().eq([Sound::Jump]));
 /// assert_eq!(runner.effects()[1].get(), Some(Dust { x: 4.0 }));
 /// ```
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Effects(Vec<Effect>);
+#[derive(Default)]
+pub struct Effects {
+    queue: Vec<Effect>,
+    /// How many of them count in `UNCOLLECTED`: those raised here, not copied or moved here.
+    raised: isize,
+}
 
 impl Effects {
     /// An empty queue, which has allocated nothing.
     pub const fn new() -> Self {
-        Self(Vec::new())
+        Self { queue: Vec::new(), raised: 0 }
     }
 
     /// Adds an effect.
     #[inline]
     pub fn raise<E: Decode + Debug + 'static>(&mut self, effect: E) {
-        self.0.push(Effect::new(effect));
+        self.queue.push(Effect::new(effect));
+        self.raised += 1;
+        UNCOLLECTED.set(UNCOLLECTED.get() + 1);
     }
 
     /// The effects of one type.
     pub fn of<E: Decode + 'static>(&self) -> impl Iterator<Item = E> {
-        self.0.iter().filter_map(Effect::get)
+        self.queue.iter().filter_map(Effect::get)
     }
 
     /// Empties the queue and keeps its memory.
     #[inline]
     pub fn clear(&mut self) {
-        self.0.clear();
+        self.queue.clear();
+        if self.raised != 0 {
+            UNCOLLECTED.set(UNCOLLECTED.get() - std::mem::take(&mut self.raised));
+        }
     }
 
     /// Moves every effect of `source` here. Each queue keeps its own memory, so both stay warm.
     #[inline]
     pub(crate) fn take_from(&mut self, source: &mut Self) {
-        self.0.append(&mut source.0);
+        self.queue.append(&mut source.queue);
+        source.clear();
+    }
+}
+
+impl Drop for Effects {
+    fn drop(&mut self) {
+        self.clear();
+    }
+}
+
+impl Clone for Effects {
+    fn clone(&self) -> Self {
+        Self { queue: self.queue.clone(), raised: 0 }
+    }
+}
+
+impl PartialEq for Effects {
+    fn eq(&self, other: &Self) -> bool {
+        self.queue == other.queue
+    }
+}
+
+impl Eq for Effects {}
+
+impl Debug for Effects {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Effects").field(&self.queue).finish()
     }
 }
 
@@ -86,7 +137,7 @@ impl Deref for Effects {
     type Target = [Effect];
 
     fn deref(&self) -> &[Effect] {
-        &self.0
+        &self.queue
     }
 }
 
@@ -95,7 +146,7 @@ impl<'a> IntoIterator for &'a Effects {
     type IntoIter = std::slice::Iter<'a, Effect>;
 
     fn into_iter(self) -> Self::IntoIter {
-        self.0.iter()
+        self.queue.iter()
     }
 }
 

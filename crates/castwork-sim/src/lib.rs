@@ -5,7 +5,7 @@
 //!
 //! ```
 //! use castwork::cast;
-//! use castwork::sim::*;
+//! use castwork::sim::{Rng, Runner, Sim, cast_state};
 //!
 //! cast! {
 //!     coins: Coin [64] { x: i32 }
@@ -32,11 +32,10 @@
 //! assert_eq!(runner.checksum(), first);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
-//!
-//! The `rand_core` feature makes [`Rng`] a generator for the `rand` crates.
 #![forbid(unsafe_code)]
 
 mod clock;
+mod constants;
 mod effects;
 mod hasher;
 mod players;
@@ -48,18 +47,16 @@ mod sync_test;
 pub use castwork_core::{Decode, DecodeError, Encode, Rng, math};
 pub use castwork_save::Migration;
 pub use clock::Clock;
+pub use constants::Constants;
 pub use effects::{Effect, Effects, MAX_EFFECT_BYTES};
 pub use hasher::Hasher;
 pub use players::{MAX_PLAYERS, Players};
 pub use replay::{
     MAX_REPLAY_BYTES, Playback, REPLAY_FORMAT_VERSION, Recorder, Replay, ReplayError, Verified,
 };
-pub use runner::{RUNNER_CHECKSUM_VERSION, Runner, SaveError};
+pub use runner::{RUNNER_CHECKSUM_VERSION, Rewind, Runner, SaveError};
 pub use sim::{MAX_INPUT_BYTES, Sim};
-pub use sync_test::{SyncError, SyncTest};
+pub use sync_test::{SyncError, SyncTest, Trial};
 
-/// What [`cast_state!`] expands to. It may change in any release.
 #[doc(hidden)]
-pub mod __private {
-    pub use crate::sim::DynCast;
-}
+pub use castwork_core::AnyCast as __AnyCast;

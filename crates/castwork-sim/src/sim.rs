@@ -1,11 +1,8 @@
 //! The trait that a game implements.
 
-use crate::runner::Progress;
-use crate::{Decode, Effects, Encode, Hasher, Rng};
-use castwork_core::schema::CastSchema;
+use crate::{Constants, Decode, Effects, Encode, Hasher, Rng};
 use castwork_core::{AnyCast, Arena};
-use castwork_save::{Migration, unpinned};
-use std::any::Any;
+use castwork_save::Migration;
 
 /// The most bytes that one player's [`Sim::Input`] may encode to. A larger type fails to build.
 pub const MAX_INPUT_BYTES: usize = 64;
@@ -17,7 +14,7 @@ pub const MAX_INPUT_BYTES: usize = 64;
 /// between platforms, and never iterates a `HashMap`.
 ///
 /// ```
-/// use castwork::sim::*;
+/// use castwork::sim::{Hasher, Rng, Runner, Sim};
 ///
 /// struct Tug { rope: i32 }
 ///
@@ -58,6 +55,7 @@ pub trait Sim {
 
     /// The queue in which the rules raise sounds and sparks, if they have one. A
     /// [`Runner`](crate::Runner) empties it after each step, and drops any raised between steps.
+    /// It panics if a step leaves effects in any other queue, where nobody would see them.
     fn effects(&mut self) -> Option<&mut Effects> {
         None
     }
@@ -68,17 +66,42 @@ pub trait Sim {
         Migration::new()
     }
 
-    /// Written by `cast_state!`.
-    #[doc(hidden)]
-    fn dyn_cast(&self) -> Option<&dyn DynCast> {
-        None
+    /// The data beside the state that the rules read and never change: unit tables, a level, a
+    /// rules file. A replay or a peer that has other [`Constants`] is refused at the start.
+    fn constants(&self) -> Constants {
+        Constants::new()
     }
 
-    /// Written by `cast_state!`.
+    // `cast_state!` writes these two. Their return types are how a runner knows the cast: an
+    // associated type could have no default, so every other game would have to name one.
     #[doc(hidden)]
-    fn dyn_cast_mut(&mut self) -> Option<&mut dyn DynCast> {
-        None
+    fn __cast(&self) -> Option<&impl AnyCast>
+    where
+        Self: Sized,
+    {
+        None::<&no_cast::Cast>
     }
+
+    #[doc(hidden)]
+    fn __cast_mut(&mut self) -> Option<&mut impl AnyCast>
+    where
+        Self: Sized,
+    {
+        None::<&mut no_cast::Cast>
+    }
+}
+
+/// The type of the cast that a game without one never gives.
+mod no_cast {
+    castwork_core::cast! { none: __NoCast [1] {} }
+}
+
+pub(crate) const fn is_cast<C: AnyCast>() -> bool {
+    !matches!(C::SCHEMA.names[0].as_bytes(), b"__NoCast")
+}
+
+pub(crate) fn arena_mut(sim: &mut impl Sim) -> Option<&mut Arena> {
+    sim.__cast_mut().map(AnyCast::arena_mut)
 }
 
 /// Says, inside an `impl Sim`, that a cast is the game's whole state.
@@ -86,11 +109,12 @@ pub trait Sim {
 /// It writes [`Sim::hash`], and gives a [`Runner`](crate::Runner) checkpoints that cost what
 /// changed, saves, and diffs that name the field. Write `cast_state!();` when `Self` is the `Cast`,
 /// or name the field that holds it. The other fields are neither hashed, rewound nor saved, so
-/// they may hold only constants, scratch space and [`Effects`]. Name that queue's field second,
+/// they may hold only [constants](Sim::constants), scratch space and [`Effects`].
+/// Name that queue's field second,
 /// as in `cast_state!(cast, effects);`, to write [`Sim::effects`] too.
 ///
 /// ```
-/// use castwork::sim::*;
+/// use castwork::sim::{Rng, Sim, cast_state};
 ///
 /// castwork::cast! {
 ///     stones: Stone [8] { height: f32 }
@@ -121,50 +145,12 @@ macro_rules! cast_state {
             h.u64((*self)$(.$field)*.checksum());
         }
 
-        fn dyn_cast(&self) -> ::core::option::Option<&dyn $crate::__private::DynCast> {
+        fn __cast(&self) -> ::core::option::Option<&impl $crate::__AnyCast> {
             ::core::option::Option::Some(&(*self)$(.$field)*)
         }
 
-        fn dyn_cast_mut(&mut self) -> ::core::option::Option<&mut dyn $crate::__private::DynCast> {
+        fn __cast_mut(&mut self) -> ::core::option::Option<&mut impl $crate::__AnyCast> {
             ::core::option::Option::Some(&mut (*self)$(.$field)*)
         }
     };
-}
-
-/// Any cast, behind `dyn`. `Sim` cannot name the type, since associated types have no defaults.
-pub trait DynCast: Any {
-    /// What it declares.
-    fn schema(&self) -> &'static CastSchema;
-    /// Its arena.
-    fn arena(&self) -> &Arena;
-    /// Its arena, to change.
-    fn arena_mut(&mut self) -> &mut Arena;
-    /// A save of it, pinned or not.
-    fn snapshot(&self, progress: &Progress) -> Vec<u8>;
-    /// Becomes the cast in a snapshot, or stays as it is.
-    fn load_snapshot(&mut self, bytes: &[u8]) -> Result<(), castwork_save::Error>;
-}
-
-impl<C: AnyCast> DynCast for C {
-    fn schema(&self) -> &'static CastSchema {
-        C::SCHEMA
-    }
-
-    fn arena(&self) -> &Arena {
-        AnyCast::arena(self)
-    }
-
-    fn arena_mut(&mut self) -> &mut Arena {
-        AnyCast::arena_mut(self)
-    }
-
-    fn snapshot(&self, progress: &Progress) -> Vec<u8> {
-        unpinned::to_bytes_with_runner(self, progress)
-    }
-
-    fn load_snapshot(&mut self, bytes: &[u8]) -> Result<(), castwork_save::Error> {
-        let (loaded, _) = unpinned::load_with_runner::<C, Progress>(&Migration::new(), bytes)?;
-        self.clone_from(&loaded);
-        Ok(())
-    }
 }

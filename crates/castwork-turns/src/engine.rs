@@ -91,6 +91,19 @@ impl<S: Clone, M, I, P: Copy + Ord, H: Timeline<S, M>> Engine<S, M, I, P, H> {
     ///
     /// A commit drops the redo history, and the undo history too if a mutation is not reversible.
     /// Any other outcome, or a panic in `before` or `after`, leaves state and history as they were.
+    ///
+    /// ```
+    /// # use castwork::turns::{Action, CastEngine, CastMutation, Engine, Outcome};
+    /// # castwork::cast! { globals: i32; units: Unit [1] {} }
+    /// # #[derive(Clone, PartialEq)]
+    /// # struct Score(i32);
+    /// # impl CastMutation<Cast> for Score {
+    /// #     fn apply(&self, cast: &mut Cast) { *cast.globals_mut() += self.0; }
+    /// # }
+    /// let mut engine: CastEngine<Cast, Score, (), u8> = Engine::on_cast(Cast::new());
+    /// assert_eq!(engine.dispatch((), Action::of([Score(2), Score(3)])), Outcome::Committed);
+    /// assert_eq!((*engine.state.globals(), engine.undo_depth()), (5, 1));
+    /// ```
     #[inline]
     pub fn dispatch(&mut self, event: I, action: Action<M>) -> Outcome {
         let mut turn = Turn::new(&self.behaviors, event, action);
@@ -115,6 +128,19 @@ impl<S: Clone, M, I, P: Copy + Ord, H: Timeline<S, M>> Engine<S, M, I, P, H> {
     /// panic. `look` can score the state, or preview further moves from it.
     ///
     /// No `on_dispatch` runs. It costs what the action changes on a cast, and a clone otherwise.
+    ///
+    /// ```
+    /// # use castwork::turns::{Action, CastEngine, CastMutation, Engine, Outcome};
+    /// # castwork::cast! { globals: i32; units: Unit [1] {} }
+    /// # #[derive(Clone, PartialEq)]
+    /// # struct Score(i32);
+    /// # impl CastMutation<Cast> for Score {
+    /// #     fn apply(&self, cast: &mut Cast) { *cast.globals_mut() += self.0; }
+    /// # }
+    /// let mut engine: CastEngine<Cast, Score, (), u8> = Engine::on_cast(Cast::new());
+    /// let score = engine.preview((), Action::of([Score(2)]), |after| *after.state().globals());
+    /// assert_eq!((score, *engine.state.globals()), (2, 0));
+    /// ```
     #[inline]
     pub fn preview<R>(
         &mut self,
@@ -189,7 +215,7 @@ impl<S: Clone, M, I, P: Copy + Ord, H: Timeline<S, M>> Engine<S, M, I, P, H> {
     #[inline]
     fn keep_to_limit(&mut self) {
         if let Some(limit) = self.history_limit {
-            self.timeline.keep_last(limit);
+            self.timeline.keep_last(&mut self.state, limit);
         }
     }
 }

@@ -1,8 +1,8 @@
 //! The rules: two sheepdogs each drive sheep to their own side of a field. They know nothing of
 //! the window, so the tests play them without one.
 
-use castwork::{Bool, cast, pin_stores, pod};
 use castwork::sim::{Effects, Migration, Rng, Runner, Sim, cast_state, math};
+use castwork::{Bool, cast, pin_stores, pod};
 
 /// Names these rules in a replay. Change the version whenever they change.
 pub const GAME: &str = "herd 2";

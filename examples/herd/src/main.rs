@@ -2,8 +2,12 @@
 
 use castwork::net::{Match, Settings, Status, Udp};
 use castwork::sim::{Clock, Recorder, Replay};
-use herd::*;
-use macroquad::prelude::*;
+use herd::{Baa, Dog, GAME, Game, HEIGHT, PEN, Pad, Sheep, WIDTH, bot, start};
+use macroquad::prelude::{
+    Conf, DARKGREEN, KeyCode, ORANGE, SKYBLUE, WHITE, YELLOW, clear_background, draw_circle,
+    draw_poly, draw_rectangle_lines, draw_text, get_frame_time, get_time, is_key_down,
+    is_key_pressed, is_quit_requested, next_frame, prevent_quit,
+};
 use std::{error::Error, net::SocketAddr, time::Duration};
 
 type Outcome = Result<(), Box<dyn Error>>;
@@ -40,7 +44,7 @@ async fn run() -> Outcome {
 /// Carries on from the save against the bot, and records it.
 async fn alone(mut screen: Screen) -> Outcome {
     let mut runner = start();
-    match runner.read_file::<Cast>(SAVE) {
+    match runner.read_file(SAVE) {
         Err(error) if error.is_not_found() => {}
         loaded => loaded?,
     }
@@ -52,7 +56,7 @@ async fn alone(mut screen: Screen) -> Outcome {
             screen.add(runner.effects().of());
         }
     }
-    runner.write_file::<Cast>(SAVE)?;
+    runner.write_file(SAVE)?;
     recorder.finish()?;
     Ok(())
 }

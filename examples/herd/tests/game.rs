@@ -2,7 +2,7 @@
 
 use castwork::net::{Match, Settings, Status, Udp};
 use castwork::sim::{Recorder, Replay, Runner, SyncTest};
-use herd::*;
+use herd::{Dog, GAME, Game, Pad, Sheep, bot, start};
 use std::{error::Error, thread, time::Duration};
 
 type Outcome = Result<(), Box<dyn Error>>;
@@ -19,7 +19,7 @@ fn penned(runner: &Runner<Game>) -> u32 {
 fn a_loaded_game_carries_on_as_the_saved_one_does() -> Outcome {
     let (mut saved, mut loaded) = (start(), start());
     (0..300).for_each(|_| saved.step(&bots(&saved)));
-    loaded.load_bytes::<Cast>(&saved.to_bytes::<Cast>()?)?;
+    loaded.load_bytes(&saved.to_bytes())?;
     for runner in [&mut saved, &mut loaded] {
         (0..300).for_each(|_| runner.step(&bots(runner)));
     }
@@ -31,7 +31,7 @@ fn a_loaded_game_carries_on_as_the_saved_one_does() -> Outcome {
 #[test]
 fn a_save_of_version_1_loads() -> Outcome {
     let mut runner = start();
-    runner.load_bytes::<Cast>(include_bytes!("version-1.save"))?;
+    runner.load_bytes(include_bytes!("version-1.save"))?;
     let cast = &runner.sim().cast;
     let dogs = [3, 1].map(|penned| Dog { penned, breath: 120 });
     assert!(cast.pool::<Dog>().iter().eq(&dogs));
@@ -55,7 +55,7 @@ fn a_replay_reaches_the_recorded_state() -> Outcome {
 
 #[test]
 fn the_rules_are_deterministic() -> Outcome {
-    let mut test = SyncTest::new(start(), 8)?;
+    let mut test = SyncTest::new(start, 8)?;
     for _ in 0..1000 {
         test.step(&bots(test.runner()))?;
     }

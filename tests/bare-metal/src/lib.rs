@@ -6,7 +6,7 @@ renamed::pin_stores! { Spinner = 0 }
 
 pub fn play() -> Option<u64> {
     let mut cast = Cast::new();
-    cast.spawn(Spinner { rate: 1.0 }).ok()?;
+    cast.spawn(Spinner { rate: renamed::math::sin(renamed::Rng::new(1).f32()) }).ok()?;
     Some(cast.checksum())
 }
 

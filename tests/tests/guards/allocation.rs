@@ -60,7 +60,7 @@ fn nothing_allocates_after_keep_history() {
             for tick in 0..50 {
                 let before = cast.checkpoint().unwrap();
                 play(&mut cast, tick);
-                cast.attempt(|cast| cast.attempt(|cast| play(cast, 3))).unwrap().unwrap();
+                cast.attempt(|cast| cast.attempt(|cast| play(cast, 3)));
                 cast.undo().unwrap();
                 cast.redo().unwrap();
                 match tick % 5 {
@@ -71,4 +71,19 @@ fn nothing_allocates_after_keep_history() {
             }
         });
     }
+}
+
+#[test]
+fn with_no_history_only_the_first_attempt_allocates() {
+    let mut cast = Cast::new();
+    cast.attempt(|_| ());
+    assert_no_allocation(|| {
+        for tick in 0..50 {
+            play(&mut cast, tick);
+            cast.attempt(|cast| {
+                play(cast, 2);
+                cast.attempt(|cast| play(cast, 3));
+            });
+        }
+    });
 }

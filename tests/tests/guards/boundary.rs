@@ -19,38 +19,51 @@ fn required(name: &str) -> BTreeSet<&'static str> {
     required.map(|dependency| dependency.name.as_str()).collect()
 }
 
-#[test]
-fn the_core_needs_three_crates_and_its_default_features_add_none() {
-    assert_eq!(
-        required("castwork"),
-        BTreeSet::from(["bytemuck", "static_assertions", "twox-hash"])
-    );
-    let features = &package("castwork").features;
-    assert_eq!([&features["default"], &features["std"]], [&["std"], &["twox-hash/std"]]);
+/// What a user builds. `cargo metadata` would merge the features of the whole workspace.
+fn tree(features: &str) -> String {
+    let arguments =
+        "tree --package castwork --edges normal,build --prefix none --offline --features";
+    let mut cargo = Command::new(env!("CARGO"));
+    let tree = cargo.args(arguments.split(' ')).arg(features).output().unwrap();
+    assert!(tree.status.success(), "{}", String::from_utf8_lossy(&tree.stderr));
+    String::from_utf8(tree.stdout).unwrap()
 }
 
-/// `cargo metadata` merges the features of the whole workspace, so this asks for the core's alone.
 #[test]
-fn the_cores_default_tree_has_no_proc_macro() {
-    let arguments = "tree --package castwork --edges normal,build --prefix none --offline";
-    let tree = Command::new(env!("CARGO")).args(arguments.split(' ')).output().unwrap();
-    let tree = String::from_utf8(tree.stdout).unwrap();
-    assert!(tree.contains("bytemuck") && !tree.contains("(proc-macro)"), "{tree}");
+fn by_default_castwork_is_the_core_and_four_crates_with_no_proc_macro() {
+    let tree = tree("");
+    let crates = BTreeSet::from_iter(tree.lines().filter_map(|line| line.split(' ').next()));
+    let expected = "bytemuck castwork castwork-core libm static_assertions twox-hash";
+    assert_eq!(crates, expected.split(' ').collect());
+    assert!(!tree.contains("(proc-macro)"), "{tree}");
+}
+
+#[test]
+fn battle_rules_and_turns_build_nothing_that_writes_files() {
+    let tree = tree("rules,turns");
+    assert!(tree.contains("castwork-rules") && !tree.contains("castwork-save"), "{tree}");
+}
+
+#[test]
+fn the_programs_depend_on_the_facade_alone() {
+    for name in ["castwork-cli", "castwork-demo"] {
+        let names = package(name).dependencies.iter().map(|dependency| &dependency.name);
+        assert!(names.filter(|name| name.starts_with("castwork")).eq(["castwork"]), "{name}");
+    }
 }
 
 #[test]
 fn the_core_has_no_build_script() {
-    assert!(!package("castwork").targets.iter().any(|target| target.is_custom_build()));
+    assert!(!package("castwork-core").targets.iter().any(|target| target.is_custom_build()));
 }
 
 #[test]
 fn dependencies_point_toward_the_core() {
     let layers = [
-        &["castwork"][..],
-        &["castwork-save", "castwork-turns"],
+        &["castwork-core"][..],
+        &["castwork-save", "castwork-turns", "castwork-rules"],
         &["castwork-sim"],
-        &["castwork-net", "castwork-rules"],
-        &["castwork-cli", "castwork-demo"],
+        &["castwork-net"],
     ];
     for (height, layer) in layers.iter().enumerate() {
         for name in *layer {

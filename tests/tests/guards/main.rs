@@ -2,4 +2,5 @@
 
 mod allocation;
 mod boundary;
+mod modules;
 mod pins;

@@ -40,7 +40,7 @@ fn the_rules_and_teams_files_play_the_saved_battle() {
 #[test]
 fn a_runners_save_carries_on_without_the_player_who_left() {
     let mut runner = Runner::new(orchard::Cast::new(), 0);
-    runner.load_bytes::<orchard::Cast>(include_bytes!("version-1.runner.save")).unwrap();
+    runner.load_bytes(include_bytes!("version-1.runner.save")).unwrap();
     assert_eq!((runner.tick(), runner.seed(), runner.checksum()), (100, 11, AT_100));
     assert_eq!((runner.departed(), runner.sim().globals().picked), (Players::NONE.with(1), 77));
     orchard::play_to(&mut runner, 200);

@@ -8,6 +8,10 @@ impl Sim for Cast {
     cast_state!();
 
     fn step(&mut self, _: &[u16], _: &mut Rng) {}
+
+    fn constants(&self) -> Constants {
+        Constants::new().with("lamps", &Hasher::new())
+    }
 }
 
 /// 100 ticks of three players, the last of whom leaves at tick 70.
@@ -32,8 +36,9 @@ fn moths(game: &str) -> Vec<u8> {
 fn a_replay_is_described_as_text_as_json_and_by_kind() {
     let folder = Folder::with(&[("a", &moths("moths 2"))]);
     let expected = format!(
-        "castwork replay, format 1: moths 2\nticks: 0 to 100\nseed: 9\n\
+        "castwork replay, format 2: moths 2\nticks: 0 to 100\nseed: 9\n\
          players: 3, with 2-byte inputs\n  player 2 leaves at tick 70\n\
+         constant lamps: 2d06800538d394c2\n\
          checksum version: {RUNNER_CHECKSUM_VERSION:#x}\nkeyframes: 1\n\
          start state:\n  Moth (game 0): 1 of 4 alive\n"
     );
@@ -62,7 +67,7 @@ fn a_cut_is_reported_and_damage_is_an_error() {
 #[test]
 fn the_games_name_stays_text() {
     let text = Folder::with(&[("a", &moths("\x1b[2J\nseed: 1"))]).stdout("inspect a");
-    assert!(text.starts_with("castwork replay, format 1: \\u{1b}[2J\\nseed: 1\n"), "{text}");
+    assert!(text.starts_with("castwork replay, format 2: \\u{1b}[2J\\nseed: 1\n"), "{text}");
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! `inspect`, `diff` and `budget`.
 
 use crate::{Folder, ran};
-use castwork::save::{to_bytes, unpinned::to_bytes_with_runner};
+use castwork::save::{to_bytes, unpinned};
 use castwork::{Actor, Bool, Handle, List, Policy, Pool, StoreName, Stored, cast, pin_stores, pod};
 use serde_json::{Value, json};
 use std::process::Stdio;
@@ -40,7 +40,7 @@ fn game() -> (Cast, Handle<Chaser>) {
 }
 
 fn saved() -> Folder {
-    Folder::with(&[("a.save", &to_bytes_with_runner(&game().0, &60u64))])
+    Folder::with(&[("a.save", &unpinned::to_bytes(&game().0, &60u64))])
 }
 
 fn parse(json: &str) -> Value {

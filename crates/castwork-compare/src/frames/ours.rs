@@ -66,11 +66,10 @@ macro_rules! game {
                 }
 
                 fn try_move(&mut self, ids: &[Self::Id]) -> f32 {
-                    let score = self.cast.attempt(|cast| {
+                    self.cast.attempt(|cast| {
                         advance(cast, ids);
                         cast.body(ids[0]).unwrap().position[0]
-                    });
-                    score.unwrap()
+                    })
                 }
 
                 fn digest(&mut self) -> u64 {

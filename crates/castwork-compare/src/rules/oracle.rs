@@ -5,8 +5,8 @@
 
 use super::peer::{self, Fight, Game};
 use super::{NAMES, STATUSES, load};
-use castwork::rules::{Battle, BattleState, Battler, Event, Side, StockBindings};
 use castwork::Rng;
+use castwork::rules::{Battle, BattleState, Battler, Event, Side, StockBindings};
 use dotzuki_engine::battle::BattlerRef;
 use dotzuki_engine::battle::stack::{EffectId, HandlerResult, RelayVar};
 

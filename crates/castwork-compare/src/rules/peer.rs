@@ -4,8 +4,8 @@
 //! generator in the same order as ours, so both play the very same battle.
 
 use super::{MOVES, STATUSES};
-use castwork::rules::{Battler, EffectId as OurId, Rules};
 use castwork::Rng;
+use castwork::rules::{Battler, EffectId as OurId, Rules};
 use dotzuki_engine::battle::stack::{
     BattleCtx, Effect, EffectId, EffectProvider, EffectState, EffectType, Event, EventHook,
     HandlerFn, HandlerResult, MoveContext, RelayVar, StackDriver, collect_handlers, run_event,

@@ -35,9 +35,9 @@ static_assertions::const_assert!(size_of::<Tag>() <= TAG_BYTES);
 
 /// Something that has had a name. It is kept when the store goes, since a restore can bring it back.
 #[derive(Clone)]
-pub(super) struct Entry {
+pub(crate) struct Entry {
     pub name: StoreName,
-    fingerprint: u64,
+    pub fingerprint: u64,
     /// `None` for a carve.
     pub record: Option<Shared<Type>>,
     pub counters: Counters,
@@ -46,7 +46,7 @@ pub(super) struct Entry {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Place {
+pub(crate) struct Place {
     pub carve: Option<StoreName>,
     /// The first byte after the tag.
     pub start: usize,
@@ -60,7 +60,7 @@ pub(super) fn describe(record: Option<&Type>) -> String {
     record.map_or("a carve".into(), |record| format!("a pool of `{record}`"))
 }
 
-pub(super) struct Directory {
+pub(crate) struct Directory {
     /// Sorted by name. At most one entry of a name has a place.
     pub entries: Vec<Entry>,
     pub spare: Range<usize>,

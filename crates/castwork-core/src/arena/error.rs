@@ -96,11 +96,6 @@ impl fmt::Display for ArenaError {
     }
 }
 
-/// The message, so that an `unwrap`, or a `?` in `main`, says what to do.
-impl fmt::Debug for ArenaError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(self, f)
-    }
-}
+crate::__debug_as_display!(ArenaError);
 
 impl core::error::Error for ArenaError {}

@@ -1,28 +1,31 @@
 //! The block with its stores: a cast's globals and pools, then the game's own in the spare bytes.
 
+mod attempt;
 mod directory;
 mod error;
 mod key;
-mod report;
 mod reserve;
 mod rewind;
+mod timeline;
 
 pub use error::ArenaError;
 pub use key::{Keys, Pool, Spare};
+pub use timeline::Timeline;
 
-pub(crate) use directory::TAG_BYTES;
+pub(crate) use attempt::attempt;
+pub(crate) use directory::{Entry, Place, TAG_BYTES};
 pub(crate) use reserve::PoolPlan;
-pub(crate) use rewind::attempt;
 
 use crate::block::{Block, Marks};
-use crate::cast::CastLayout;
-use crate::history::Recorder;
+use crate::history::{Attempts, unique};
+use crate::layout::CastLayout;
 use crate::pool::{Counters, PoolLayout, RawMut, RawRef};
-use crate::{Handle, Plain};
+use crate::{Handle, Plain, StoreName};
 use alloc::{boxed::Box, vec};
 use core::fmt;
-use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use directory::Directory;
+use rewind::OwnHistory;
+use timeline::Follower;
 
 /// One zeroed, aligned block of a fixed size that holds a game's whole state.
 ///
@@ -32,12 +35,16 @@ use directory::Directory;
 /// A clone has the same state and counts, and no history. `clone_from` an arena of the same size
 /// reuses the block and keeps the history, in which it counts as one more change.
 pub struct Arena {
-    block: Block,
-    layout: &'static CastLayout,
+    pub(crate) block: Block,
+    pub(crate) layout: &'static CastLayout,
     /// One for each of the cast's pools.
-    counters: Box<[Counters]>,
-    own: Directory,
-    history: Option<Recorder>,
+    pub(crate) counters: Box<[Counters]>,
+    pub(crate) own: Directory,
+    history: Option<Box<OwnHistory>>,
+    /// For `Reader::History` and `Reader::Timeline`.
+    followers: [Follower; 2],
+    attempts: Option<Attempts>,
+    id: usize,
     rewinds: u64,
 }
 
@@ -60,14 +67,17 @@ impl Arena {
     }
 
     pub(crate) fn with_layout(layout: &'static CastLayout, bytes: usize) -> Self {
-        static ARENAS: AtomicUsize = AtomicUsize::new(0);
+        let id = unique();
         Self {
             block: Block::new(bytes),
             layout,
             counters: vec![Counters::default(); layout.pools.len()].into(),
             own: Directory::new(layout.spare_start..bytes),
             history: None,
-            rewinds: (ARENAS.fetch_add(1, Relaxed) as u64) << 32,
+            followers: Default::default(),
+            attempts: None,
+            id,
+            rewinds: (id as u64) << 32,
         }
     }
 
@@ -86,6 +96,35 @@ impl Arena {
     /// The checksum, from every byte and without trusting the change marks: a check on them.
     pub fn checksum_from_scratch(&self) -> u64 {
         self.block.checksum_from_scratch()
+    }
+
+    /// Starts the peaks again from the present populations, and the other counts from 0.
+    pub fn reset_peaks(&mut self) {
+        let block = self.block.chunks.bytes();
+        let kinds = self.layout.pools.iter().copied().map(Some).zip(&mut self.counters);
+        let own = self.own.entries.iter_mut();
+        let own = own.map(|entry| (entry.place.and_then(|place| place.pool), &mut entry.counters));
+        for (layout, counters) in kinds.chain(own) {
+            let live = layout.map_or(0, |layout| RawRef::new(&layout, block).len());
+            *counters = Counters { peak: live as u32, ..Counters::default() };
+        }
+    }
+
+    /// The memory that histories and attempts have reserved beside the block.
+    pub(crate) fn history_bytes(&self) -> usize {
+        let attempts = self.attempts.as_ref().map_or(0, Attempts::bytes);
+        self.followers.iter().fold(attempts, |bytes, follower| bytes + follower.bytes)
+    }
+
+    /// Any pool, by name alone.
+    pub(crate) fn raw_named(&mut self, name: StoreName) -> Result<RawMut<'_>, ArenaError> {
+        if let Some(index) = self.layout.index_of(name.to_u16()) {
+            return Ok(self.raw_mut(&self.layout.pools[index], index));
+        }
+        let own = self.own.find(name).and_then(|(index, place)| Some((index, place.pool?)));
+        let (index, layout) = own.ok_or(ArenaError::NoSuchPool(name))?;
+        let bytes = &mut self.block.chunks.bytes_mut()[layout.start..layout.end];
+        Ok(RawMut::new(&layout, bytes, &self.block.marks, &mut self.own.entries[index].counters))
     }
 
     #[inline(always)]

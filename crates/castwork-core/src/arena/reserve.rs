@@ -22,6 +22,17 @@ impl Arena {
     /// Sets aside `bytes` as a sub-arena, such as a level's memory, with its own section in the
     /// budget. [`Pool::in_carve`](crate::Pool::in_carve) fills it and [`reset`](Self::reset)
     /// empties it. It takes 64 bytes more than it offers.
+    ///
+    /// ```
+    /// use castwork::{Arena, Policy, Pool, StoreName};
+    ///
+    /// let (mut arena, level) = (Arena::new(4096), StoreName::game(0));
+    /// arena.carve(level, 2048)?;
+    /// let doors = Pool::<u32>::in_carve(&mut arena, level, StoreName::game(1), 8, Policy::Reject)?;
+    /// arena.reset(level)?;
+    /// assert!(arena.pool(doors).is_err());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn carve(&mut self, name: StoreName, bytes: usize) -> Result<(), ArenaError> {
         self.reserve_carve(None, name, bytes, 0)
     }

@@ -3,18 +3,30 @@
 use super::CHUNK;
 use alloc::boxed::Box;
 use core::ops::Range;
-use core::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
+use core::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
-/// Entries in a word. Each has a bit in the low half for the history, and one in the high half
-/// for the checksum, so that one operation marks a change for both.
-const FAN: usize = 16;
-const BOTH: u32 = 1 | 1 << FAN;
+/// Entries in a word. Each has a bit for each reader, `FAN` apart, so that one operation marks a
+/// change for all.
+const FAN: usize = usize::BITS as usize / 4;
+const ALL: usize = 1 | 1 << FAN | 1 << (2 * FAN) | 1 << (3 * FAN);
+const ENTRIES: usize = (1 << FAN) - 1;
 
-/// Who consumes the marks. Each clears only its own.
+/// Who consumes the marks. Each clears only its own, so none disturbs another.
 #[derive(Clone, Copy)]
 pub(crate) enum Reader {
-    History = 0,
-    Checksum = FAN as isize,
+    /// The arena's own history.
+    History,
+    /// A timeline kept outside the arena.
+    Timeline,
+    Attempts,
+    Checksum,
+}
+
+impl Reader {
+    #[inline(always)]
+    const fn shift(self) -> usize {
+        self as usize * FAN
+    }
 }
 
 /// The change marks of one block, shared by all its pools on whatever threads they are.
@@ -23,21 +35,21 @@ pub(crate) enum Reader {
 /// borrow ends, and whatever ended it has synchronised the threads.
 pub struct Marks {
     /// An entry for each chunk.
-    chunks: Box<[AtomicU32]>,
+    chunks: Box<[AtomicUsize]>,
     /// An entry for each word of `chunks`, so that finding a few marks does not scan them all.
-    groups: Box<[AtomicU32]>,
+    groups: Box<[AtomicUsize]>,
     /// An entry for each word of `groups`.
-    regions: Box<[AtomicU32]>,
+    regions: Box<[AtomicUsize]>,
     /// Like `chunks`, but never cleared. A chunk that is not in it is all zeroes.
-    ever: Box<[AtomicU32]>,
-    /// For each chunk, true only if it is marked for both readers. Nearly every write finds its
+    ever: Box<[AtomicUsize]>,
+    /// For each chunk, true only if it is marked for every reader. Nearly every write finds its
     /// chunk marked already, and a byte is the cheapest thing to test.
     known: Box<[AtomicBool]>,
 }
 
 impl Marks {
     pub(crate) fn new(chunk_count: usize) -> Self {
-        let level = |span| (0..chunk_count.div_ceil(span)).map(|_| AtomicU32::new(0)).collect();
+        let level = |span| (0..chunk_count.div_ceil(span)).map(|_| AtomicUsize::new(0)).collect();
         Self {
             chunks: level(FAN),
             groups: level(FAN.pow(2)),
@@ -49,7 +61,7 @@ impl Marks {
 
     pub(crate) fn bytes(&self) -> usize {
         let words = self.chunks.len() + self.groups.len() + self.regions.len() + self.ever.len();
-        4 * words + self.known.len()
+        size_of::<usize>() * words + self.known.len()
     }
 
     /// For marking items that lie before `end`. Given a constant, it needs no bounds checks.
@@ -76,8 +88,8 @@ impl Marks {
         while first <= last {
             let last_in_word = last.min(first | (FAN - 1));
             let entries = (2 << (last_in_word % FAN)) - (1 << (first % FAN));
-            if !self.chunks[first / FAN].load(Relaxed) & (entries * BOTH) != 0 {
-                self.insert(first / FAN, entries, BOTH);
+            if !self.chunks[first / FAN].load(Relaxed) & (entries * ALL) != 0 {
+                self.insert(first / FAN, entries, ALL);
             }
             first = last_in_word + 1;
         }
@@ -86,12 +98,18 @@ impl Marks {
     /// Marks a chunk for one reader alone.
     #[inline]
     pub(crate) fn mark_for(&self, reader: Reader, chunk: usize) {
-        self.insert(chunk / FAN, 1 << (chunk % FAN), 1 << reader as u32);
+        self.insert(chunk / FAN, 1 << (chunk % FAN), 1 << reader.shift());
     }
 
-    fn insert(&self, word: usize, entries: u32, readers: u32) {
+    /// Marks a chunk that one reader has itself written.
+    #[inline]
+    pub(crate) fn mark_except_for(&self, reader: Reader, chunk: usize) {
+        self.insert(chunk / FAN, 1 << (chunk % FAN), ALL ^ 1 << reader.shift());
+    }
+
+    fn insert(&self, word: usize, entries: usize, readers: usize) {
         // An atomic write costs far more than the read that usually avoids it.
-        let set = |word: &AtomicU32, bits: u32| {
+        let set = |word: &AtomicUsize, bits: usize| {
             let missing = !word.load(Relaxed) & bits != 0;
             if missing {
                 word.fetch_or(bits, Relaxed);
@@ -110,13 +128,13 @@ impl Marks {
     /// The caller keeps other threads from changing the marks meanwhile.
     #[inline]
     pub(crate) fn drain(&self, reader: Reader, mut visit: impl FnMut(usize)) {
-        let take = |level: &[AtomicU32], index: usize| {
+        let take = |level: &[AtomicUsize], index: usize| {
             let word = level[index].load(Relaxed);
-            let own = word & 0xffff << reader as u32;
+            let own = word & ENTRIES << reader.shift();
             if own != 0 {
                 level[index].store(word ^ own, Relaxed);
             }
-            entries(index, own >> reader as u32)
+            entries(index, own >> reader.shift())
         };
         for region in 0..self.regions.len() {
             for group in take(&self.regions, region) {
@@ -132,8 +150,8 @@ impl Marks {
 
     /// The chunks that are marked for a reader, which stay so.
     pub(crate) fn peek(&self, reader: Reader) -> impl Iterator<Item = usize> {
-        let own = move |level: &[AtomicU32], index: usize| {
-            entries(index, level[index].load(Relaxed) >> reader as u32 & 0xffff)
+        let own = move |level: &[AtomicUsize], index: usize| {
+            entries(index, level[index].load(Relaxed) >> reader.shift() & ENTRIES)
         };
         let groups = (0..self.regions.len()).flat_map(move |region| own(&self.regions, region));
         let words = groups.flat_map(move |group| own(&self.groups, group));
@@ -180,6 +198,6 @@ impl Marker<'_> {
 }
 
 #[inline]
-fn entries(word: usize, bits: u32) -> impl Iterator<Item = usize> {
-    crate::bits::ones(bits.into()).map(move |bit| word * FAN + bit)
+fn entries(word: usize, bits: usize) -> impl Iterator<Item = usize> {
+    crate::bits::ones(bits as u64).map(move |bit| word * FAN + bit)
 }

@@ -4,16 +4,15 @@
 pub mod checks;
 #[doc(hidden)]
 pub mod direct;
-mod layout;
 #[doc(hidden)]
 pub mod view;
 
-pub use layout::CastLayout;
 pub use view::Globals;
 
+use crate::layout::CastLayout;
 use crate::pool::{PoolLayout, RawMut};
 use crate::schema::CastSchema;
-use crate::{Actor, Arena, Handle, HistoryError, Plain, PoolMut};
+use crate::{Actor, Arena, Handle, Plain, PoolMut};
 use core::fmt::Debug;
 
 /// The `Cast` of any [`cast!`](crate::cast!), for code that serves every game.
@@ -36,6 +35,8 @@ pub trait AnyCast: Clone + Default + Send + Sync + 'static {
     const KINDS: &'static [Self::Kind];
     #[doc(hidden)]
     const LAYOUT: &'static CastLayout;
+    /// Whether it is [`Pinned`], for code that cannot ask for that bound.
+    const IS_PINNED: bool;
 
     /// The arena that holds its state, checksum and history.
     fn arena(&self) -> &Arena;
@@ -57,18 +58,36 @@ pub trait AnyCast: Clone + Default + Send + Sync + 'static {
     #[doc(hidden)]
     fn despawn_in(view: &mut Self::View<'_>, index: usize, handle: Handle<Actor>) -> bool;
 
-    /// Runs `change`, then discards whatever it did. See [`Arena::attempt`].
+    /// Runs `change`, then discards whatever it did. [`Arena::attempt`] gives the costs and limits.
+    ///
+    /// ```
+    /// castwork::cast! { orcs: Orc [8] { hp: u32 } }
+    ///
+    /// let mut cast = Cast::new();
+    /// let orc = cast.spawn(Orc { hp: 3 })?;
+    /// let left = cast.attempt(|cast| {
+    ///     cast.despawn(orc);
+    ///     cast.pool::<Orc>().len()
+    /// });
+    /// assert_eq!((left, cast.contains(orc)), (0, true));
+    /// # Ok::<(), castwork::PoolFull>(())
+    /// ```
     #[inline]
-    fn attempt<R>(&mut self, change: impl FnOnce(&mut Self) -> R) -> Result<R, HistoryError> {
+    fn attempt<R>(&mut self, change: impl FnOnce(&mut Self) -> R) -> R {
         crate::arena::attempt(self, Self::arena_mut, change, |_| false)
     }
 
     /// Runs `change` as an attempt, but keeps what it did if it returns `Ok`.
+    ///
+    /// ```
+    /// castwork::cast! { orcs: Orc [1] { hp: u32 } }
+    ///
+    /// let mut cast = Cast::new();
+    /// let pair = cast.transact(|cast| cast.spawn(Orc { hp: 3 }).and(cast.spawn(Orc { hp: 4 })));
+    /// assert!(pair.is_err() && cast.pool::<Orc>().is_empty());
+    /// ```
     #[inline]
-    fn transact<T, E>(
-        &mut self,
-        change: impl FnOnce(&mut Self) -> Result<T, E>,
-    ) -> Result<Result<T, E>, HistoryError> {
+    fn transact<T, E>(&mut self, change: impl FnOnce(&mut Self) -> Result<T, E>) -> Result<T, E> {
         crate::arena::attempt(self, Self::arena_mut, change, Result::is_ok)
     }
 }
@@ -102,6 +121,23 @@ pub trait ActorKind: Plain {
     fn pool_mut<'v, 'a: 'v>(
         view: &'v mut ViewOf<'a, Self>,
     ) -> &'v mut PoolMut<'a, Self, BodyOf<Self>>;
+}
+
+impl Handle<Actor> {
+    /// This handle with its kind restored, if it is a `K`'s. The actor need not be alive.
+    ///
+    /// ```
+    /// # castwork::cast! { orcs: Orc [8] { hp: u32 } }
+    /// # let mut cast = Cast::new();
+    /// let orc = cast.spawn(Orc { hp: 3 })?;
+    /// let anyone: castwork::Handle<castwork::Actor> = orc.into();
+    /// assert_eq!(anyone.downcast::<Orc>(), Some(orc));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[inline]
+    pub fn downcast<K: ActorKind>(self) -> Option<Handle<K>> {
+        (self.store_number() == K::LAYOUT.name.to_u16()).then_some(self.retype())
+    }
 }
 
 pub type BodyOf<K> = <<K as ActorKind>::Cast as AnyCast>::Body;

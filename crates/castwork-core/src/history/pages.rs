@@ -1,20 +1,21 @@
 //! Copies of chunks, shared between checkpoints.
 
-use crate::block::{Block, CHUNK, Chunk, Chunks, Reader};
+use crate::block::{Block, CHUNK, Chunks, Reader};
 use alloc::{boxed::Box, vec::Vec};
 
 /// The index of a copy.
-pub(super) type Page = u32;
+pub(crate) type Page = u32;
 
 /// The page of every chunk that has never been copied. It is never written or freed.
 const ZEROES: Page = 0;
 
 /// A shadow of the block, held as one page for each chunk, with spare pages for older copies.
 ///
-/// A chunk that is not marked for the history equals its page in the shadow. Moving through the
+/// A chunk that is not marked for `reader` equals its page in the shadow. Moving through the
 /// history swaps page numbers, so each changed chunk is copied once, not once into the shadow and
 /// again out of it.
-pub(super) struct Pages {
+pub(crate) struct Pages {
+    pub reader: Reader,
     pages: Chunks,
     shadow: Box<[Page]>,
     /// Taken last in, first out, so that memory the game never needs is never touched.
@@ -49,13 +50,14 @@ impl Pages {
     /// What each page costs: itself, and a place in `freed`.
     pub const PAGE_BYTES: usize = CHUNK + size_of::<Page>();
 
-    pub fn new(chunk_count: usize, spare_pages: usize) -> Option<Self> {
+    pub fn new(reader: Reader, chunk_count: usize, spare_pages: usize) -> Option<Self> {
         let count = chunk_count.checked_add(spare_pages)?.checked_add(1)?;
         Page::try_from(count).ok()?;
         let mut freed = Vec::new();
         freed.try_reserve_exact(count).ok()?;
         let shadow = bytemuck::zeroed_slice_box(chunk_count);
         Some(Self {
+            reader,
             pages: Chunks::zeroed(count)?,
             shadow,
             freed,
@@ -69,19 +71,35 @@ impl Pages {
     }
 
     #[inline]
-    pub fn shadow(&self, index: usize) -> &Chunk {
-        self.page(self.shadow[index])
+    pub fn differs(&self, index: usize, block: &Block) -> bool {
+        block.chunks.all()[index] != self.pages.all()[self.shadow[index] as usize]
     }
 
-    #[inline]
-    pub fn page(&self, page: Page) -> &Chunk {
-        &self.pages.all()[page as usize]
+    /// Unmarks the chunks that were borrowed but not changed, and counts the rest.
+    pub fn count_changes(&self, block: &Block) -> usize {
+        let mut changes = 0;
+        block.marks.drain(self.reader, |index| {
+            if self.differs(index, block) {
+                block.marks.mark_for(self.reader, index);
+                changes += 1;
+            }
+        });
+        changes
     }
 
-    /// Clears the history's marks, and visits their chunks. Only `visit` may shadow chunks.
+    /// Marks every chunk that can differ from a block that this has not been following.
+    pub fn mark_all(&self, block: &Block) {
+        let count = block.chunks.all().len();
+        assert!(count == self.shadow.len(), "a timeline was given an arena of another size");
+        let shadowed = (0..count).filter(|&index| self.shadow[index] != ZEROES);
+        for index in shadowed.chain(block.marks.ever_marked()) {
+            block.marks.mark_for(self.reader, index);
+        }
+    }
+
+    /// Makes the copies that `replace` and `overwrite` have put off.
     #[inline]
-    pub fn take_marked(&mut self, block: &Block, mut visit: impl FnMut(&mut Self, usize)) {
-        block.marks.drain(Reader::History, |index| visit(self, index));
+    pub fn finish_copies(&mut self, block: &Block) {
         let run = core::mem::take(&mut self.pending);
         self.copy_in(run, block);
     }
@@ -134,9 +152,9 @@ impl Pages {
             chunks[chunk..chunk + len].copy_from_slice(&self.pages.all()[page..page + len]);
         };
         let mut run = Run::default();
-        block.marks.drain(Reader::History, |index| {
+        block.marks.drain(self.reader, |index| {
             run.extend(index, self.shadow[index]).filter(|run| run.len > 0).map(&mut copy_out);
-            block.marks.mark_for(Reader::Checksum, index);
+            block.marks.mark_except_for(self.reader, index);
         });
         copy_out(run);
     }

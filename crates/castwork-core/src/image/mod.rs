@@ -6,6 +6,7 @@
 //!
 //! Whoever builds an image makes its sizes agree: the methods here may panic if they do not.
 
+mod describe;
 mod diff;
 mod load;
 mod nans;
@@ -21,7 +22,7 @@ use crate::bits::word_of;
 use crate::handle::first_place;
 use crate::pool::is_live;
 use crate::schema::{Name, Shared, Type};
-use crate::{Actor, Budget, Handle, Policy, Stats, StoreName};
+use crate::{Actor, Handle, Policy, Stats, StoreName};
 use alloc::{string::ToString, vec::Vec};
 use core::{fmt, ops::Range};
 
@@ -50,7 +51,7 @@ pub enum Store<'a> {
     Carve(CarveImage),
 }
 
-/// The globals, or a value kept beside the arena such as a runner's tick.
+/// The globals, or a value kept beside the arena such as a save's extra value.
 #[derive(Clone, Debug)]
 pub struct ValueImage<'a> {
     /// One of the library's names.
@@ -142,11 +143,6 @@ impl<'a> Image<'a> {
             Store::Pool(pool) => Some(pool),
             _ => None,
         })
-    }
-
-    /// Where every byte of the arena goes.
-    pub fn budget(&self) -> Budget {
-        Budget::of(self)
     }
 
     /// What would have to change to turn this state into `after`. Stores are matched by name, and

@@ -196,6 +196,15 @@ macro_rules! __cast {
 
                 const SCHEMA: &'static $crate::schema::CastSchema = __SCHEMA;
                 const KINDS: &'static [Kind] = &Kind::ALL;
+                const IS_PINNED: ::core::primitive::bool = {
+                    // The inherent constant that `pin_stores!` writes comes before a trait's.
+                    #[allow(dead_code)]
+                    trait Unpinned {
+                        const __IS_PINNED: ::core::primitive::bool = false;
+                    }
+                    impl Unpinned for Cast {}
+                    Cast::__IS_PINNED
+                };
                 const LAYOUT: &'static $crate::__private::CastLayout = &$crate::__private::CastLayout::new(
                     __SCHEMA,
                     &$crate::__private::CastLayout::pools::<{ Kind::COUNT }>(__SCHEMA),

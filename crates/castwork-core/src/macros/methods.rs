@@ -111,14 +111,21 @@ macro_rules! __methods {
                 self.arena.diff(&after.arena)
             }
 
-            /// Runs `change`, then discards whatever it did, even if it panics. Attempts nest,
-            /// leave undo and redo as they were, and cost what they change. They need a history.
+            /// Runs `change`, then discards whatever it did, even if it panics. See
+            /// `castwork::AnyCast::attempt`.
             #[inline]
-            pub fn attempt<R>(
-                &mut self,
-                change: impl ::core::ops::FnOnce(&mut Cast) -> R,
-            ) -> ::core::result::Result<R, $crate::HistoryError> {
+            pub fn attempt<R>(&mut self, change: impl ::core::ops::FnOnce(&mut Cast) -> R) -> R {
                 <Cast as $crate::AnyCast>::attempt(self, change)
+            }
+
+            /// Runs `change`, and keeps what it did only if it returns `Ok`. See
+            /// `castwork::AnyCast::transact`.
+            #[inline]
+            pub fn transact<T, E>(
+                &mut self,
+                change: impl ::core::ops::FnOnce(&mut Cast) -> ::core::result::Result<T, E>,
+            ) -> ::core::result::Result<T, E> {
+                <Cast as $crate::AnyCast>::transact(self, change)
             }
 
             /// The arena that holds the state, for the game's own pools and the rest of the history.
@@ -147,6 +154,10 @@ macro_rules! __methods {
                     -> ::core::result::Result<$crate::Checkpoint, $crate::HistoryError>;
                 /// Records the state, at the cost of what changed since the last checkpoint.
                 checkpoint[mut]() -> ::core::result::Result<$crate::Checkpoint, $crate::HistoryError>;
+                /// Takes a checkpoint in place of the last one, so that a drag undoes as one step.
+                amend[mut]() -> ::core::result::Result<$crate::Checkpoint, $crate::HistoryError>;
+                /// Takes a checkpoint and drops all the others: a barrier that undo cannot cross.
+                forget_history[mut]() -> ::core::result::Result<$crate::Checkpoint, $crate::HistoryError>;
                 /// Returns exactly to any checkpoint that is still held.
                 restore[mut](checkpoint: $crate::Checkpoint) -> ::core::result::Result<(), $crate::HistoryError>;
                 /// Goes back one checkpoint.
@@ -192,7 +203,7 @@ macro_rules! __methods {
             #[inline]
             pub fn each<K: $crate::ActorKind<Cast = Cast>>(
                 &mut self,
-                visit: impl ::core::ops::FnMut(&mut $crate::Me<K, $Body>, &mut View<'a>),
+                visit: impl ::core::ops::FnMut(&mut $crate::Me<K, $Body>, &mut View<'_>),
             ) {
                 $crate::__private::each(self, |view| view.pool_mut::<K>(), visit);
             }

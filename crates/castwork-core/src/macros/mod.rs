@@ -30,8 +30,25 @@ macro_rules! pin_stores {
             &[$((::core::stringify!($Kind), $number)),*],
         );
         impl $crate::Pinned for Cast {}
+        impl Cast {
+            #[doc(hidden)]
+            pub const __IS_PINNED: ::core::primitive::bool = true;
+        }
     };
     ($($other:tt)*) => {
         ::core::compile_error!("`pin_stores!` takes each kind's number: `Spinner = 2, Bobber = 3`");
+    };
+}
+
+/// Makes an error's `Debug` its message, so that an `unwrap`, or a `?` in `main`, says what to do.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __debug_as_display {
+    ($Error:ty) => {
+        impl ::core::fmt::Debug for $Error {
+            fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+                ::core::fmt::Display::fmt(self, f)
+            }
+        }
     };
 }

@@ -81,6 +81,12 @@ impl<T: Plain, const N: usize> List<T, N> {
     }
 
     /// Adds an item at the end.
+    ///
+    /// ```
+    /// let mut keys = castwork::List::<u8, 1>::new();
+    /// assert!(keys.push(4).is_ok() && keys.push(5).is_err());
+    /// assert_eq!(keys[..], [4]);
+    /// ```
     #[inline]
     pub fn push(&mut self, item: T) -> Result<(), ListFull> {
         let len = self.len();

@@ -10,14 +10,13 @@ pub use boolean::Bool;
 pub use list::{List, ListFull};
 pub use stored::{PodEnum, Stored};
 
-use crate::Handle;
 use crate::schema::{Name, Shape, Shared, Type};
 use bytemuck::Pod;
 use core::fmt::Debug;
 
 /// A type that can be stored in an arena: bytes with no padding, no pointers and a schema.
 ///
-/// Fixed-width numbers, arrays, [`Handle`], [`Bool`], [`List`] and [`Stored`] are plain, and so
+/// Fixed-width numbers, arrays, [`Handle`](crate::Handle), [`Bool`], [`List`] and [`Stored`] are plain, and so
 /// are glam's types with the `glam` feature. [`pod!`](crate::pod) declares your own.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be stored: it is not plain bytes of a fixed size",
@@ -99,13 +98,6 @@ numbers!(Unsigned: u8 u16 u32 u64 u128);
 numbers!(Signed: i8 i16 i32 i64 i128);
 numbers!(Float: f32 f64);
 plain!((), align 4, "()", Shape::Struct(Shared::Static(&[])));
-
-impl<T: 'static> Sealed for Handle<T> {}
-impl<T: 'static> Plain for Handle<T> {
-    const TYPE: &'static Type =
-        &Type { name: Name::Borrowed("Handle"), size: size_of::<Self>(), shape: Shape::Handle };
-    type ListHeader = [u8; 4];
-}
 
 impl<T: Plain, const N: usize> Sealed for [T; N] {}
 impl<T: Plain, const N: usize> Plain for [T; N] {

@@ -43,11 +43,3 @@ impl Ages<'_> {
         self.links.items[slot].newer != 0 || self.ends.older as usize == slot + 1
     }
 }
-
-/// The slots in the ring, from oldest to newest.
-#[inline]
-pub(super) fn by_age(ends: Link, links: &[Link]) -> impl Iterator<Item = u32> {
-    core::iter::successors(ends.newer.checked_sub(1), |&slot| {
-        links[slot as usize].newer.checked_sub(1)
-    })
-}

@@ -66,6 +66,31 @@ impl<T, B> DerefMut for Me<T, B> {
     }
 }
 
+impl<T: Plain, B: Plain> PoolMut<'_, T, B> {
+    /// Lends each actor in turn, beside the rest of this pool. [`Me`] gives the rules of a pass.
+    ///
+    /// ```
+    /// # castwork::cast! { orcs: Orc [8] { hp: u32 } }
+    /// # let mut cast = Cast::new();
+    /// let orc = cast.spawn(Orc { hp: 3 })?;
+    /// cast.spawn(Orc { hp: 5 })?;
+    /// cast.view().orcs.each(|me, others| {
+    ///     if others.iter().any(|other| other.hp > me.hp) {
+    ///         me.despawn();
+    ///     }
+    /// });
+    /// assert!(!cast.contains(orc));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Panics
+    /// If `each` is already running over this pool.
+    #[inline]
+    pub fn each(&mut self, visit: impl FnMut(&mut Me<T, B>, &mut PoolMut<'_, T, B>)) {
+        each(self, |pool| pool, visit);
+    }
+}
+
 /// A running pass, which leaves the pool in order however it ends.
 struct Pass<'w, 'a, W, T: Plain, B: Plain, P: Fn(&mut W) -> &mut PoolMut<'a, T, B>> {
     world: &'w mut W,
@@ -86,6 +111,9 @@ impl<'a, W, T: Plain, B: Plain, P: Fn(&mut W) -> &mut PoolMut<'a, T, B>> Drop
 }
 
 /// Visits the actors of the pool that `pool` picks out of `world`.
+///
+/// Callers give the game's closure a `world` of any lifetime, so that the compiler refuses to let
+/// it swap the pool for another cast's, which would take the actor that is written back.
 #[inline]
 pub fn each<'a, W, T: Plain, B: Plain>(
     world: &mut W,
@@ -99,6 +127,7 @@ pub fn each<'a, W, T: Plain, B: Plain>(
         T::TYPE.name
     );
     (raw.in_pass, raw.released) = (true, false);
+    let header = &raw const *raw.header;
     let words = raw.as_ref().words_in_use();
     let pass = Pass { world, pool: &pool, types: PhantomData };
 
@@ -120,6 +149,8 @@ pub fn each<'a, W, T: Plain, B: Plain>(
             visit(&mut me, pass.world);
 
             let raw = &mut pool(pass.world).raw;
+            // A leaked cast has every lifetime.
+            assert!(core::ptr::eq(raw.header, header), "`each` lost its pool: do not replace it");
             if raw.released {
                 raw.released = false;
                 waiting &= raw.live.items[word] & !raw.newborn[word];

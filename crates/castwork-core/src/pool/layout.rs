@@ -7,6 +7,14 @@ use crate::{MAX_CAPACITY, Plain, Policy, StoreName};
 /// The words of the top level of the search for a free slot.
 pub(super) const REGIONS: usize = MAX_CAPACITY.div_ceil(64 * 64 * 64);
 
+/// A slot that reaches this generation is retired, since counting on would revive old handles.
+pub(crate) const LAST_GENERATION: u32 = u32::MAX - 1;
+
+#[inline(always)]
+pub(crate) const fn is_live(generation: u32) -> bool {
+    generation & 1 == 1
+}
+
 crate::pod! {
     /// The start of a pool. All zeroes is an empty pool.
     ///

@@ -1,7 +1,7 @@
 //! Rebuilding a pool's bookkeeping from its generations.
 
+use super::layout::{LAST_GENERATION, is_live};
 use super::raw::RawMut;
-use super::slots::{LAST_GENERATION, is_live};
 use crate::bits::word_of;
 
 impl<'a> RawMut<'a> {

@@ -26,27 +26,14 @@ pub use pool_mut::PoolMut;
 pub use pool_ref::PoolRef;
 pub use raw::RawMut;
 
-pub(crate) use layout::{Sizes, after};
+pub(crate) use layout::{LAST_GENERATION, Sizes, after, is_live};
 pub(crate) use raw::{Counters, RawRef};
-pub(crate) use slots::{LAST_GENERATION, is_live};
 
 use crate::StoreName;
 use core::fmt;
 
 /// The most slots that a pool can have.
 pub const MAX_CAPACITY: usize = 2_000_000;
-
-/// What a spawn into a full pool does.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
-pub enum Policy {
-    /// It fails with [`PoolFull`].
-    #[default]
-    Reject,
-    /// It despawns the oldest actor that `each` has not lent out. This suits particles, and costs 8
-    /// more bytes a slot.
-    EvictOldest,
-}
 
 /// A spawn found no free slot. Only the pool's `rejected` count has changed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -4,7 +4,7 @@ use super::columns::typed_mut;
 use super::iter::{Iter, Words};
 use super::layout::Sizes;
 use super::raw::{Column, RawMut};
-use super::{Me, PoolFull, PoolRef};
+use super::{PoolFull, PoolRef};
 use crate::block::Marker;
 use crate::{Handle, Plain, bits};
 use core::{fmt, marker::PhantomData};
@@ -85,6 +85,17 @@ impl<'a, T: Plain, B: Plain> PoolMut<'a, T, B> {
 
     /// Several records at once, such as an attacker's and a victim's. `None` if any actor is dead
     /// or appears twice.
+    ///
+    /// ```
+    /// # castwork::cast! { orcs: Orc [8] { hp: u32 } }
+    /// # let mut cast = Cast::new();
+    /// let (thief, victim) = (cast.spawn(Orc { hp: 1 })?, cast.spawn(Orc { hp: 5 })?);
+    /// if let Some([thief, victim]) = cast.view().orcs.get_disjoint_mut([thief, victim]) {
+    ///     thief.hp += std::mem::take(&mut victim.hp);
+    /// }
+    /// assert_eq!(cast.get(thief), Some(&Orc { hp: 6 }));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[inline]
     pub fn get_disjoint_mut<const N: usize>(
         &mut self,
@@ -117,6 +128,17 @@ impl<'a, T: Plain, B: Plain> PoolMut<'a, T, B> {
     }
 
     /// Adds an actor in the lowest free slot, with the body's declared defaults.
+    ///
+    /// ```
+    /// castwork::cast! { kings: King [1] { gold: u32 } }
+    ///
+    /// let mut cast = Cast::new();
+    /// let mut view = cast.view();
+    /// let king = view.kings.spawn(King { gold: 9 })?;
+    /// assert_eq!(view.kings.get(king), Some(&King { gold: 9 }));
+    /// assert!(view.kings.spawn(King { gold: 0 }).is_err());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[inline(always)]
     pub fn spawn(&mut self, record: T) -> Result<Handle<T>, PoolFull> {
         self.spawn_with(record, B::initial())
@@ -152,6 +174,18 @@ impl<'a, T: Plain, B: Plain> PoolMut<'a, T, B> {
     }
 
     /// Despawns the actors that `keep` refuses. To decide by the body, use [`each`](Self::each).
+    ///
+    /// ```
+    /// # castwork::cast! { orcs: Orc [8] { hp: u32 } }
+    /// # let mut cast = Cast::new();
+    /// let orc = cast.spawn(Orc { hp: 3 })?;
+    /// cast.view().orcs.retain(|_, orc| {
+    ///     orc.hp = orc.hp.saturating_sub(4);
+    ///     orc.hp > 0
+    /// });
+    /// assert!(!cast.contains(orc));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[inline]
     pub fn retain(&mut self, mut keep: impl FnMut(Handle<T>, &mut T) -> bool) {
         for word in 0..self.raw.as_ref().words_in_use() {
@@ -189,6 +223,21 @@ impl<'a, T: Plain, B: Plain> PoolMut<'a, T, B> {
     }
 
     /// Every record with its body, to change the body alone. Checkpoints then skip the records.
+    ///
+    /// ```
+    /// castwork::cast! {
+    ///     body: f32;
+    ///     rocks: Rock [8] { speed: f32 }
+    /// }
+    ///
+    /// let mut cast = Cast::new();
+    /// let rock = cast.spawn_with(Rock { speed: 2.0 }, 10.0)?;
+    /// for (rock, height) in cast.view().rocks.bodies_mut() {
+    ///     *height -= rock.speed;
+    /// }
+    /// assert_eq!(cast.body(rock), Some(&8.0));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[inline(always)]
     pub fn bodies_mut(&mut self) -> Iter<'_, T, (&[T], &mut [B])> {
         self.raw.mark_live(&self.raw.bodies, size_of::<B>());
@@ -214,15 +263,6 @@ impl<'a, T: Plain, B: Plain> PoolMut<'a, T, B> {
         let columns =
             columns(typed_mut(raw.records.items, capacity), typed_mut(raw.bodies.items, capacity));
         Iter::new(words, raw.first_place, raw.generations.items, columns)
-    }
-
-    /// Lends each actor in turn, beside the rest of this pool. [`Me`] gives the rules of a pass.
-    ///
-    /// # Panics
-    /// If `each` is already running over this pool.
-    #[inline]
-    pub fn each(&mut self, visit: impl FnMut(&mut Me<T, B>, &mut Self)) {
-        super::each(self, |pool| pool, visit);
     }
 }
 

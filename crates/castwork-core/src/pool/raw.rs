@@ -1,7 +1,6 @@
 //! A borrowed pool of untyped bytes: splitting it into columns, and finding an actor in it.
 
-use super::layout::{Header, Link, PoolLayout, Sizes, link_count};
-use super::slots::is_live;
+use super::layout::{Header, Link, PoolLayout, Sizes, is_live, link_count};
 use crate::block::{Marker, Marks};
 use crate::handle::first_place;
 use crate::{Actor, Handle};
@@ -122,7 +121,9 @@ impl<'a> RawRef<'a> {
 
     /// The live slots from oldest to newest under `EvictOldest`, and none otherwise.
     pub(crate) fn by_age(&self) -> impl Iterator<Item = u32> + use<'a> {
-        super::ages::by_age(self.header.ends, self.links)
+        let links = self.links;
+        let newer = |&slot: &u32| links[slot as usize].newer.checked_sub(1);
+        core::iter::successors(self.header.ends.newer.checked_sub(1), newer)
     }
 }
 

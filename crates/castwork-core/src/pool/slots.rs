@@ -4,18 +4,10 @@
 //! list to save and that a pool packs itself again after a peak.
 
 use super::ages::Ages;
-use super::layout::{Header, Sizes};
+use super::layout::{Header, LAST_GENERATION, Sizes};
 use super::raw::{NOT_LENT, RawMut};
 use crate::bits::{ones, word_of};
 use core::hint::select_unpredictable;
-
-/// A slot that reaches this generation is retired, since counting on would revive old handles.
-pub(crate) const LAST_GENERATION: u32 = u32::MAX - 1;
-
-#[inline(always)]
-pub(crate) const fn is_live(generation: u32) -> bool {
-    generation & 1 == 1
-}
 
 impl RawMut<'_> {
     /// Makes a slot live. Its record and body are zero.

@@ -58,9 +58,16 @@ fn peaks_and_counts_can_be_reset_and_are_not_state() {
 fn a_historys_bound_appears_in_the_budget() {
     let mut cast = Cast::new();
     assert_eq!(cast.budget().history_bytes, 0);
-    cast.keep_history(History::undo(1 << 20).with_search_bytes(0)).unwrap();
-    let beyond_shadow = cast.budget().history_bytes - Cast::BYTES;
-    assert!(beyond_shadow.abs_diff(1 << 20) < 4096, "{beyond_shadow}");
+    cast.keep_history(History::undo(1 << 20)).unwrap();
+    // A shadow for the history and one for attempts, which also get room to nest.
+    let bound = cast.budget().history_bytes - 2 * Cast::BYTES - (256 << 10);
+    assert!(bound.abs_diff(1 << 20) < 8192, "{bound}");
+
+    let before = cast.budget().history_bytes;
+    let timeline = castwork::Timeline::new(cast.arena_mut(), History::undo(1 << 20), ()).unwrap();
+    assert!(cast.budget().history_bytes > before + (1 << 20));
+    timeline.close(cast.arena_mut());
+    assert_eq!(cast.budget().history_bytes, before);
 }
 
 #[test]

@@ -113,6 +113,7 @@ fn undo_spends_nothing_on_what_was_borrowed_but_not_changed() {
 #[test]
 fn a_step_past_the_bound_is_a_barrier_but_can_be_undone_before_its_checkpoint() {
     let (mut cast, _) = with_history(History::undo(8 * 1024), 1000);
+    cast.spawn(Chaser { target: Handle::NONE }).unwrap();
     cast.checkpoint().unwrap();
     cast.clear();
     cast.undo().unwrap();
@@ -135,10 +136,9 @@ fn misuse_is_an_error_that_changes_nothing() {
     assert_eq!(clone.keep_history(History::rollback(usize::MAX)), Err(HistoryError::TooLarge));
     clone.keep_history(History::undo(0)).unwrap();
     assert_eq!(clone.restore(checkpoint), Err(HistoryError::Foreign));
-    assert_eq!(cast.attempt(|cast| cast.restore(checkpoint)), Ok(Err(HistoryError::InAttempt)));
-    assert_eq!(clone.attempt(|cast| *cast = Cast::new()), Err(HistoryError::Replaced));
+    assert_eq!(cast.attempt(|cast| cast.restore(checkpoint)), Err(HistoryError::InAttempt));
 
-    cast.arena_mut().forget_history().unwrap();
+    cast.forget_history().unwrap();
     assert_eq!((cast.restore(checkpoint), masses(&cast)), (Err(HistoryError::Dropped), vec![0]));
 }
 
@@ -158,12 +158,53 @@ fn attempts_leave_redo_alone_and_are_discarded_by_a_panic() {
 }
 
 #[test]
-fn a_search_that_outgrows_its_room_is_refused_and_loses_nothing() {
-    let (mut cast, _) = with_history(History::undo(1 << 20).with_search_bytes(4096), 1000);
-    cast.view().rocks.iter_mut().for_each(|rock| rock.mass[0] += 1);
-    assert_eq!(cast.attempt(Cast::clear), Err(HistoryError::SearchFull));
-    assert_eq!(masses(&cast), Vec::from_iter(1..=1000));
-    assert_eq!((cast.undo(), masses(&cast)), (Ok(()), Vec::from_iter(0..1000)));
+fn assigning_to_the_cast_inside_an_attempt_is_refused_with_the_remedy() {
+    let replacements: [fn(&mut Cast); 2] = [
+        |cast| cast.attempt(|cast| *cast = Cast::new()),
+        |cast| _ = cast.transact(|cast| Ok::<_, ()>(std::mem::take(cast))),
+    ];
+    for replace in replacements {
+        for mut cast in [Cast::new(), with_history(History::rollback(1), 1).0] {
+            let panic = catch_unwind(AssertUnwindSafe(|| replace(&mut cast))).unwrap_err();
+            assert!(panic.downcast_ref::<&str>().unwrap().contains("`cast.clone_from(&other)`"));
+        }
+    }
+}
+
+#[test]
+fn an_undo_checkpoint_with_nothing_changed_adds_no_step_and_keeps_redo() {
+    let (mut cast, rocks) = with_history(History::undo(1 << 20), 1);
+    let mut gesture = |mass| {
+        *cast.get_mut(rocks[0]).unwrap() = rock(mass);
+        cast.checkpoint().unwrap()
+    };
+    assert_eq!(gesture(5), gesture(5));
+    cast.undo().unwrap();
+    assert_eq!(masses(&cast), [0]);
+
+    *cast.get_mut(rocks[0]).unwrap() = rock(0);
+    assert_eq!(cast.checkpoint(), cast.amend());
+    assert_eq!((cast.redo(), masses(&cast)), (Ok(()), vec![5]));
+}
+
+#[test]
+fn a_drag_is_one_step_of_its_own_even_if_it_starts_or_passes_where_it_began() {
+    for drag in [[6, 7, 8], [5, 7, 8], [6, 5, 8], [5, 5, 8]] {
+        let (mut cast, rocks) = with_history(History::undo(1 << 20), 1);
+        for (index, mass) in [5].into_iter().chain(drag).enumerate() {
+            *cast.get_mut(rocks[0]).unwrap() = rock(mass);
+            if index < 2 { cast.checkpoint() } else { cast.amend() }.unwrap();
+        }
+        let undone = [(); 2].map(|()| cast.undo().map(|()| masses(&cast)[0]));
+        assert_eq!((undone, cast.can_undo()), ([Ok(5), Ok(0)], false), "{drag:?}");
+    }
+}
+
+#[test]
+fn a_rollback_checkpoint_is_a_frame_whether_or_not_anything_changed() {
+    let (mut cast, _) = with_history(History::rollback(4), 1);
+    assert_ne!(cast.checkpoint(), cast.checkpoint());
+    assert_eq!(cast.arena().undo_depth(), 2);
 }
 
 #[test]
@@ -171,7 +212,7 @@ fn a_renderer_can_tell_that_its_handle_may_name_another_actor() {
     let (mut cast, _) = with_history(History::rollback(2), 0);
     let confirmed = cast.checkpoint().unwrap();
     let (kept, rewinds) = (cast.spawn(rock(1)).unwrap(), cast.rewinds());
-    cast.attempt(Cast::clear).unwrap();
+    cast.attempt(Cast::clear);
     assert_eq!(cast.rewinds(), rewinds);
 
     cast.restore(confirmed).unwrap();

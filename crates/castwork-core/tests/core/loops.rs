@@ -127,3 +127,20 @@ fn pools_of_one_view_go_to_different_threads_and_their_writes_are_marked() {
     cast.restore(start).unwrap();
     assert_eq!(cast.arena().checksum_from_scratch(), checksum);
 }
+
+/// With any cast but a leaked one the swap does not compile, as a sabotage checks.
+#[test]
+fn swapping_the_pool_inside_each_panics_and_corrupts_neither_cast() {
+    castwork::cast! { orcs: Orc [8] { hp: u32 } }
+    let mut cast = Cast::new();
+    cast.spawn(Orc { hp: 1 }).unwrap();
+    let before = cast.checksum();
+    let swapped = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
+        cast.each::<Orc>(|me, rest| {
+            me.hp = 77;
+            rest.orcs = Box::leak(Box::new(Cast::new())).view().orcs;
+        });
+    }));
+    assert!(swapped.unwrap_err().downcast_ref::<&str>().unwrap().contains("lost its pool"));
+    assert_eq!(cast.arena().checksum_from_scratch(), before);
+}

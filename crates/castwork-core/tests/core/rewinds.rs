@@ -3,7 +3,7 @@
 
 use castwork::image::{Loader, Store};
 use castwork::{
-    Actor, AnyCast, Checkpoint, Handle, History, HistoryError, Policy, Pool, StoreName, cast, pod,
+    Actor, Checkpoint, Handle, History, HistoryError, Policy, Pool, StoreName, Timeline, cast, pod,
 };
 use fastrand::Rng;
 
@@ -158,7 +158,7 @@ fn search(cast: &mut Cast, rng: &mut Rng, depth: u32) {
         }
         if keep { Ok(cast.clone()) } else { Err(()) }
     });
-    assert_same(cast, &outcome.unwrap().unwrap_or(before));
+    assert_same(cast, &outcome.unwrap_or(before));
 }
 
 fn check(history: History, always_held: usize, seed: u64) {
@@ -173,18 +173,26 @@ fn check(history: History, always_held: usize, seed: u64) {
         let before = cast.clone();
         match rng.u8(..16) {
             0..5 => write(&mut cast, rng),
-            5 => {
-                let (replaced, _) = timeline.drain(current..).next().unwrap();
-                timeline.push((cast.arena_mut().amend().unwrap(), cast.clone()));
-                assert!(!cast.arena().holds(replaced));
-            }
-            6..10 => {
-                write(&mut cast, rng);
+            5..10 => {
+                let amends = rng.u8(..5) == 0;
+                if !amends {
+                    write(&mut cast, rng);
+                }
                 let depth = cast.arena().undo_depth();
-                timeline.truncate(current + 1);
-                timeline.push((cast.checkpoint().unwrap(), cast.clone()));
-                current += 1;
-                assert!(cast.arena().undo_depth() >= always_held.min(depth + 1));
+                let changed = cast.checksum() != timeline[current].1.checksum();
+                let taken = if amends { cast.amend() } else { cast.checkpoint() }.unwrap();
+                if taken == timeline[current].0 {
+                    assert!(!changed && always_held == 0);
+                    continue;
+                }
+                let replaced = amends && !cast.arena().holds(timeline[current].0);
+                assert!(replaced || !amends || always_held == 0);
+                timeline.truncate(current + usize::from(!replaced));
+                if timeline.last().is_none_or(|(last, _)| *last != taken) {
+                    timeline.push((taken, cast.clone()));
+                }
+                current = timeline.len() - 1;
+                assert!(cast.arena().undo_depth() >= always_held.min(depth + usize::from(!amends)));
             }
             10..13 => {
                 let to = rng.usize(current.saturating_sub(5)..timeline.len());
@@ -223,4 +231,42 @@ fn rollback_restores_exactly_and_never_loses_a_frame_that_it_needs() {
 #[test]
 fn undo_bounded_in_bytes_restores_exactly_or_refuses() {
     (100..112).for_each(|seed| check(History::undo(20 * 1024), 0, seed));
+}
+
+/// Two timelines outside the cast, the cast's own history and attempts, all at once, while the
+/// cast is replaced and brought back.
+#[test]
+fn keepers_of_checkpoints_never_disturb_each_other() {
+    for seed in 200..212 {
+        let rng = &mut Rng::with_seed(seed);
+        let (mut cast, mut spare) = (Cast::new(), Cast::new());
+        let mut keepers = [History::rollback(3), History::undo(64 * 1024)].map(|history| {
+            (Timeline::new(cast.arena_mut(), history, 0).unwrap(), vec![cast.clone()])
+        });
+        let mut own = (cast.keep_history(History::rollback(0)).unwrap(), cast.clone());
+        for _ in 0..200 {
+            let (timeline, clones) = &mut keepers[usize::from(rng.u8(..5) == 0)];
+            let held = timeline.notes().len();
+            match rng.u8(..16) {
+                0..5 => write(&mut cast, rng),
+                5..9 => {
+                    let kept =
+                        if rng.bool() { timeline.position() + 1 } else { rng.usize(..=held) };
+                    timeline.record(cast.arena_mut(), kept, clones.len());
+                    clones.push(cast.clone());
+                }
+                9..12 => {
+                    let note = *timeline.go_to(cast.arena_mut(), rng.usize(..held));
+                    assert_same(&cast, &clones[note]);
+                }
+                12 => search(&mut cast, rng, 2),
+                13 if rng.bool() => std::mem::swap(&mut cast, &mut spare),
+                13 => cast = Cast::new(),
+                14 if cast.restore(own.0).is_ok() => assert_same(&cast, &own.1),
+                14 => timeline.forget_before(rng.usize(..held)),
+                _ => own = (cast.keep_history(History::rollback(0)).unwrap(), cast.clone()),
+            }
+            assert_eq!(cast.checksum(), cast.arena().checksum_from_scratch());
+        }
+    }
 }

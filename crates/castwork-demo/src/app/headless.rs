@@ -2,7 +2,7 @@
 
 use crate::options::Options;
 use crate::session::{Session, play_out, summary};
-use castwork_demo::{Cast, tireless_bot};
+use castwork_demo::tireless_bot;
 use serde_json::json;
 
 const DEFAULT_TICKS: u64 = 600;
@@ -16,7 +16,7 @@ pub fn run(session: &mut dyn Session, options: &Options) -> anyhow::Result<Strin
 
     let runner = session.runner();
     if let Some(path) = &options.save {
-        runner.write_file::<Cast>(path)?;
+        runner.write_file(path)?;
     }
     let cast = &runner.sim().cast;
     if !options.json {

@@ -5,7 +5,7 @@ use crate::options::Options;
 use crate::screen::{Flow, Screen};
 use crate::session::{Metronome, Session, play_out, summary};
 use anyhow::Result;
-use castwork_demo::{Cast, Input, bot};
+use castwork_demo::{Input, bot};
 use ratatui::DefaultTerminal;
 use ratatui::crossterm::event::{self, KeyEvent};
 use std::ops::ControlFlow;
@@ -56,9 +56,9 @@ impl App<'_> {
     fn play(&mut self, terminal: &mut DefaultTerminal) -> Result<()> {
         let mut metronome = Metronome::new();
         loop {
-            let cast = &self.session.runner().sim().cast;
+            let runner = self.session.runner();
             let drawn = terminal.draw(|frame| {
-                self.screen.draw(cast, self.flow, frame.area(), frame.buffer_mut())
+                self.screen.draw(runner, self.flow, frame.area(), frame.buffer_mut())
             })?;
             // Nobody should lose a ship to a window that is too small to show it.
             if self.flow == Flow::Running
@@ -74,7 +74,7 @@ impl App<'_> {
                 match self.press(key) {
                     Ok(ControlFlow::Continue(())) => {}
                     Ok(ControlFlow::Break(())) => return Ok(()),
-                    Err(error) => self.screen.notify(format!("{error:#}")),
+                    Err(error) => self.screen.notify(crate::describe(&error)),
                 }
             }
             for _ in 0..due {
@@ -112,7 +112,7 @@ impl App<'_> {
                 self.controls.stop();
             }
             Command::Save => {
-                self.session.runner().write_file::<Cast>(self.quick_save)?;
+                self.session.runner().write_file(self.quick_save)?;
                 self.screen.notify(format!("saved {:?}", self.quick_save));
             }
             Command::Load => {

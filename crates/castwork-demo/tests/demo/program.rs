@@ -1,6 +1,6 @@
 use castwork::net::{Match, MatchError, Settings, Udp};
 use castwork::sim::{Rng, Runner, Sim, cast_state};
-use castwork_demo::{Cast, Game, Input, Scene};
+use castwork_demo::{Game, Input, Scene};
 use serde_json::Value;
 use std::net::UdpSocket;
 use std::process::{Child, Command, Stdio};
@@ -144,7 +144,7 @@ fn a_desync_leaves_a_save_whose_diff_names_the_field() {
     let saves = [fs::read(folder.path().join(file)).unwrap(), desync.state.unwrap()];
     let [honest, cheated] = saves.map(|save| {
         let mut runner = Runner::new(Game::new(Scene::Waves, 2), 0);
-        runner.load_bytes::<Cast>(&save).unwrap();
+        runner.load_bytes(&save).unwrap();
         runner.into_sim().cast
     });
     assert_eq!(honest.diff(&cheated).to_string(), "globals best: 0 -> 7\n");

@@ -1,7 +1,10 @@
 use castwork::glam::{Vec2, vec2};
 use castwork::sim::{Players, Runner, SyncTest};
 use castwork::{GAME_BASE, StoreName};
-use castwork_demo::*;
+use castwork_demo::{
+    Body, Game, Gem, Input, Kind, Phase, Progress, SHIP_HP, Scene, Scored, Ship, Spinner, Stick,
+    bot, tireless_bot,
+};
 
 fn start(scene: Scene, players: usize) -> Runner<Game> {
     Runner::new(Game::new(scene, players), 1)

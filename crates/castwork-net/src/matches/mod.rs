@@ -10,8 +10,7 @@ use crate::session::Session;
 use crate::settings::{Mode, within};
 use crate::terms::Terms;
 use crate::{MAX_PEERS, MatchError, Progress, Settings, Status, Traffic, Transport, Udp};
-use castwork_core::History;
-use castwork_sim::{ReplayError, Runner, Sim};
+use castwork_sim::{ReplayError, Rewind, Runner, Sim};
 use phases::Phase;
 use std::fmt;
 use std::io::Write;
@@ -39,7 +38,7 @@ pub struct Match<S: Sim, T: Transport = Udp> {
 
 impl<S: Sim, T: Transport> Match<S, T> {
     /// A match that waits for everyone's input, and so plays each tick once. Any `Sim` will do. A
-    /// cast keeps a history, in place of any that it had, for the sake of [`Desync::state`].
+    /// cast's runner keeps a history, for the sake of [`Desync::state`].
     ///
     /// [`Desync::state`]: crate::Desync::state
     pub fn lockstep(
@@ -50,17 +49,25 @@ impl<S: Sim, T: Transport> Match<S, T> {
         settings: Settings,
     ) -> Result<Self, MatchError> {
         validate(addresses, local, &settings)?;
-        let keeps_history = runner.arena().is_some() && settings.check_every != 0;
-        if keeps_history {
-            runner
-                .keep_cast_history(History::rollback(history_depth(Mode::Lockstep, &settings)))?;
-        }
+        let history = history_depth(Mode::Lockstep, &settings).into();
+        let keeps_history = settings.check_every != 0 && runner.__keep_history_if_cast(history)?;
         let playback = Playback::new(runner, Mode::Lockstep, settings, keeps_history);
         Self::new(playback, transport, addresses, local, settings)
     }
 
     /// A match that guesses that a late input has not changed, and plays those ticks again if it
-    /// has. A cast is rewound through its history and never cloned; any other game is cloned.
+    /// has. A cast is rewound in place; any other game is cloned.
+    ///
+    /// ```no_run
+    /// # use castwork::net::{Match, Settings, Udp};
+    /// # use castwork::sim::{Rewind, Runner};
+    /// # fn join(game: impl Rewind, me: usize) -> Result<(), Box<dyn std::error::Error>> {
+    /// let addresses = ["127.0.0.1:7000".parse()?, "127.0.0.1:7001".parse()?];
+    /// let socket = Udp::bind(addresses[me])?;
+    /// let game = Match::rollback(Runner::new(game, 7), socket, &addresses, me, Settings::default())?;
+    /// # Ok(())
+    /// # }
+    /// ```
     pub fn rollback(
         mut runner: Runner<S>,
         transport: T,
@@ -69,7 +76,7 @@ impl<S: Sim, T: Transport> Match<S, T> {
         settings: Settings,
     ) -> Result<Self, MatchError>
     where
-        S: Clone,
+        S: Rewind,
     {
         validate(addresses, local, &settings)?;
         runner.keep_history(history_depth(Mode::Rollback, &settings))?;
@@ -107,6 +114,17 @@ impl<S: Sim, T: Transport> Match<S, T> {
     /// `input` is given the game. It is called only if its result will be played, exactly once, at
     /// [`input_tick`](Self::input_tick). So gather presses between calls and clear them inside
     /// `input`: one made during a stall is then played when the stall ends.
+    ///
+    /// ```no_run
+    /// # use castwork::net::{Match, MatchError, Status};
+    /// # fn tick(game: &mut Match<impl castwork::sim::Sim<Input = bool>>, jump: &mut bool) -> Result<(), MatchError> {
+    /// let progress = game.advance(|_| std::mem::take(jump))?;
+    /// if let Status::Stalled { waiting_for, waited } = progress.status {
+    ///     println!("waiting {waited:?} for {:?}", Vec::from_iter(waiting_for.iter()));
+    /// }
+    /// # Ok(())
+    /// # }
+    /// ```
     pub fn advance(&mut self, input: impl FnOnce(&S) -> S::Input) -> Result<Progress, MatchError> {
         let mut progress = Progress { status: Status::Closing, replayed: 0, events: Vec::new() };
         if !matches!(self.phase, Phase::Over(_)) {
@@ -157,7 +175,7 @@ impl<S: Sim, T: Transport> Match<S, T> {
         game: &str,
     ) -> Result<(), ReplayError> {
         let moves = &self.session.moves;
-        self.playback.record(Box::new(out), game, moves.players(), moves.first())
+        self.playback.record(out, game, moves.players(), moves.first())
     }
 
     /// Why the recording stopped early, if it did.

@@ -62,9 +62,8 @@ impl<S: Sim, T: Transport> Match<S, T> {
                     self.session.poll();
                     waiting_for = self.session.unconnected();
                 }
-                if let Some(mismatch) = handshake.mismatch {
-                    let refusing =
-                        Phase::Refusing(handshake.clone(), MatchError::Refused(mismatch));
+                if let Some(refusal) = handshake.refusal.clone() {
+                    let refusing = Phase::Refusing(handshake.clone(), refusal);
                     self.enter(refusing, now);
                 } else {
                     progress.status = self.connect(waiting_for, now)?;

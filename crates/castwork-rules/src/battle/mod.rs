@@ -12,12 +12,11 @@ pub use formula::Hit;
 
 use crate::state::Phase;
 use crate::{
-    BattleCtx, BattleState, Cause, EffectProvider, Entry, Event, Happening, Log, Outcome,
-    RuleBindings, Rules, Side, StockBindings, limits,
+    BattleCtx, BattleError, BattleState, Cause, EffectProvider, Entry, Event, Happening, Log,
+    Outcome, RuleBindings, Rules, Side, StockBindings, limits,
 };
 use dispatch::InPlay;
 use moves::Flight;
-use std::fmt;
 
 /// What a side does with its turn.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -37,46 +36,6 @@ pub enum Action {
 /// A hook stopped an event.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Veto;
-
-/// Why a battle could not be set up or a turn played. Nothing was changed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum BattleError {
-    /// This side's team is too large, or has no member with any HP.
-    BadTeam(Side),
-    /// The state was made for rules of which some name has since moved or gone.
-    OtherRules,
-    /// The active battler has no move at that position.
-    NoSuchMove(Side, u8),
-    /// That slot is empty, fainted or already active.
-    CannotSwitch(Side, u8),
-    /// The active battler has fainted, and the action was not a switch.
-    MustSwitch(Side),
-    /// The battle has ended.
-    Over,
-}
-
-impl fmt::Display for BattleError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::BadTeam(side) => {
-                write!(f, "{side:?} needs 1 to {} battlers, one of them with HP", limits::TEAM)
-            }
-            Self::OtherRules => f.write_str(
-                "this battle began under rules of which a name has since moved or gone: \
-                 add names only at the end of a list, or start a new battle",
-            ),
-            Self::NoSuchMove(side, at) => write!(f, "{side:?}'s battler has no move {at}"),
-            Self::CannotSwitch(side, slot) => {
-                write!(f, "{side:?} cannot switch to slot {slot}: it is empty, fainted or active")
-            }
-            Self::MustSwitch(side) => write!(f, "{side:?}'s battler has fainted: switch it out"),
-            Self::Over => f.write_str("the battle is over"),
-        }
-    }
-}
-
-impl std::error::Error for BattleError {}
 
 /// Plays some rules on a [`BattleState`].
 ///
@@ -169,6 +128,18 @@ impl<'a, P: EffectProvider + ?Sized, B: RuleBindings<P> + ?Sized> Battle<'a, P, 
     ///
     /// While a side [must switch](BattleState::must_switch), this only makes that replacement,
     /// and the action of a side that need not is ignored.
+    ///
+    /// ```
+    /// # use castwork::rules::{Action, Battle, BattleState, Battler, Rules, Side, StockBindings};
+    /// let rules = Rules::load(r#"(effects: [(id: "jab", kind: Move, power: 30)])"#)?;
+    /// let mut boxer = Battler::new(100);
+    /// boxer.moves = [rules.find("jab").unwrap()].into();
+    /// let mut state = BattleState::new(&rules, [&[boxer]; 2], 7)?;
+    ///
+    /// Battle::new(&rules, &StockBindings, &mut state)?.turn([Action::Move(0), Action::Wait])?;
+    /// assert!(state.team(Side::Opponent)[0].hp < 100);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn turn(&mut self, actions: [Action; 2]) -> Result<Option<Outcome>, BattleError> {
         self.check(actions)?;
         self.play(actions);

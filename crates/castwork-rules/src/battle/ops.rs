@@ -1,8 +1,8 @@
 //! Runs a hook's ops: works out who and how much, and leaves the change itself to `changes`.
 
 use super::{Battle, Veto, dispatch::Firing, to_hp};
-use crate::load::Placed;
 use crate::script::{Amount, Base, DamageValue, HitCount, Op, Predicate, Rider, Selector};
+use crate::source::Placed;
 use crate::{EffectId, EffectProvider, Happening, Kind, RuleBindings, Side};
 
 impl Firing<'_> {

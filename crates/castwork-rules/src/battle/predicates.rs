@@ -1,6 +1,6 @@
 use super::{Battle, dispatch::Firing};
-use crate::load::Placed;
 use crate::script::Predicate;
+use crate::source::Placed;
 use crate::{EffectProvider, RuleBindings};
 
 impl<P: EffectProvider + ?Sized, B: RuleBindings<P> + ?Sized> Battle<'_, P, B> {

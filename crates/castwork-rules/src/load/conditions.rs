@@ -1,7 +1,7 @@
 //! Resolves statuses and volatiles, which a file uses but does not declare.
 
-use super::report::edits;
-use super::{Loader, Name, NameList, Report};
+use super::Loader;
+use crate::source::{Name, NameList, Report, edits};
 use crate::{EffectId, Kind};
 use std::collections::{BTreeMap, HashSet};
 

@@ -1,9 +1,10 @@
 //! Checks each hook's ops, and resolves the names in them at any depth.
 
 use super::conditions::Condition::{Status, Volatile};
-use super::{Loader, Name, NameList, Names, Place, Placed, records};
+use super::{Loader, records};
 use crate::rules::Hook;
 use crate::script::{Amount, DamageValue, HitCount, Op, Predicate, Ratio, Rider, Scope};
+use crate::source::{Name, NameList, Names, Place, Placed};
 use crate::{Cause, Effect, EffectId, Event, Kind, limits};
 
 impl Loader<'_> {

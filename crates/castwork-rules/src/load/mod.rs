@@ -2,24 +2,49 @@
 
 mod conditions;
 mod hooks;
-mod names;
-mod placed;
-mod problem;
 mod records;
-mod report;
 mod roles;
 
-pub use names::Vocabulary;
-pub(crate) use names::{NameList, Names};
-pub(crate) use placed::{Name, Place, Placed};
-pub use problem::{LoadError, Problem};
-pub(crate) use report::Report;
-
-use crate::rules::HookTable;
-use crate::state::Fingerprint;
-use crate::{Effect, EffectId, Kind, Rules, limits};
+use crate::rules::{Fingerprint, HookTable};
+use crate::source::{Name, Names, Place, Report, hash_meaning};
+use crate::{Effect, EffectId, Kind, LoadError, Rules, Vocabulary, limits};
 use castwork_core::Plain as _;
 use std::collections::HashMap;
+
+impl Rules {
+    /// Loads a rules file, taking the names of statuses and volatiles from the file itself.
+    ///
+    /// ```
+    /// use castwork::rules::Rules;
+    ///
+    /// let rules = Rules::load(r#"(effects: [(id: "jab", kind: Move, power: 30)])"#)?;
+    /// assert!(rules.find("jab").is_some());
+    ///
+    /// let error = Rules::load(r#"(effects: [(id: "jab", kind: Mvoe)])"#).unwrap_err();
+    /// assert_eq!(error.problems[0].nearest.as_deref(), Some("Move"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn load(text: &str) -> Result<Self, LoadError> {
+        rules(text, None)
+    }
+
+    /// Loads a rules file for a game that knows only these statuses and volatiles.
+    pub fn load_with(text: &str, vocabulary: Vocabulary<'_>) -> Result<Self, LoadError> {
+        rules(text, Some(vocabulary))
+    }
+
+    /// Replaces these rules with a changed file's, or leaves them as they are if it has errors.
+    ///
+    /// A battle in progress carries on under new numbers and hooks, and with names added at the end
+    /// of a list. If a name has moved or gone, [`Battle::new`](crate::Battle::new) refuses its state.
+    pub fn reload(&mut self, text: &str) -> Result<(), LoadError> {
+        let [statuses, volatiles] = [self.statuses(), self.volatiles()]
+            .map(|names| names.iter().map(String::as_str).collect::<Vec<_>>());
+        let vocabulary = Vocabulary { statuses: &statuses, volatiles: &volatiles };
+        *self = rules(text, self.has_vocabulary.then_some(vocabulary))?;
+        Ok(())
+    }
+}
 
 struct Loader<'t> {
     /// What has been resolved so far.
@@ -28,7 +53,7 @@ struct Loader<'t> {
     usages: conditions::Usages,
 }
 
-pub(crate) fn rules(text: &str, vocabulary: Option<Vocabulary>) -> Result<Rules, LoadError> {
+fn rules(text: &str, vocabulary: Option<Vocabulary>) -> Result<Rules, LoadError> {
     let (mut file, mut report) = Report::parse::<records::Ruleset>(text)?;
     if let Some(extra) = file.effects.get(limits::EFFECTS) {
         report.error(
@@ -47,6 +72,7 @@ pub(crate) fn rules(text: &str, vocabulary: Option<Vocabulary>) -> Result<Rules,
         status_effects: Vec::new(),
         volatile_effects: Vec::new(),
         fingerprint: Fingerprint::initial(),
+        checksum: 0,
         has_vocabulary: vocabulary.is_some(),
         warnings: Vec::new(),
     };
@@ -66,6 +92,7 @@ pub(crate) fn rules(text: &str, vocabulary: Option<Vocabulary>) -> Result<Rules,
     let Loader { mut rules, report, .. } = loader;
     rules.warnings = report.finish()?;
     rules.fingerprint = Fingerprint::of(&rules);
+    rules.checksum = hash_meaning(text, rules.fingerprint.hash);
     Ok(rules)
 }
 

@@ -1,8 +1,8 @@
 //! The records of a rules file, as it is written.
 
-use super::{Name, Placed};
 use crate::Kind;
 use crate::script::{Op, Ratio, Scope};
+use crate::source::{Name, Placed};
 use serde::Deserialize;
 
 #[derive(Default, Deserialize)]

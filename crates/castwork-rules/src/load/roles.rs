@@ -1,7 +1,8 @@
 //! Decides which stats the driver reads as attack, defence and speed.
 
-use super::{Name, NameList, Report, records};
+use super::records;
 use crate::rules::Roles;
+use crate::source::{Name, NameList, Report};
 
 /// Takes each role from the file's `roles`, or else from the usual names of stats.
 pub(super) fn resolve(given: &records::Roles, stats: &NameList, report: &mut Report) -> Roles {

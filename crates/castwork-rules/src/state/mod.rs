@@ -1,13 +1,14 @@
 //! Everything that changes in a battle, as plain bytes.
 
 mod battler;
-mod fingerprint;
+mod error;
 
 pub use battler::{Battler, ResourcePool};
 pub(crate) use battler::{Party, Volatile};
-pub(crate) use fingerprint::Fingerprint;
+pub use error::BattleError;
 
-use crate::{BattleError, EffectId, Rules, limits};
+use crate::rules::Fingerprint;
+use crate::{EffectId, Rules, limits};
 use castwork_core::Rng;
 use castwork_core::{List, Plain, Stored, pod};
 

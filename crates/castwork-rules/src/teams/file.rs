@@ -1,5 +1,5 @@
 use super::Teams;
-use crate::load::{Name, NameList, Place, Report};
+use crate::source::{Name, NameList, Place, Report};
 use crate::{BattleState, Battler, EffectId, Kind, LoadError, Rules, limits};
 use serde::{Deserialize, Deserializer, de};
 use std::fmt;

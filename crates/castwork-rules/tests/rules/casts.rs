@@ -89,7 +89,7 @@ impl Sim for Cast {
 
 #[test]
 fn battles_pass_the_sync_test() {
-    let mut test = SyncTest::of_cast(Runner::new(game(0), 1), 4).unwrap();
+    let mut test = SyncTest::new(Runner::new(game(0), 1), 4).unwrap();
     let mut players = Rng::new(2);
     for _ in 0..300 {
         test.step(&[players.range(0..5), players.range(0..5)]).unwrap();

@@ -264,3 +264,21 @@ fn suggestions_search_every_name_until_their_budget_is_spent() {
     assert_eq!(errors[0], "unknown weather `ww2999` -> w2999");
     assert_eq!(errors[limits::PROBLEMS - 1], "unknown weather `ww2999`");
 }
+
+#[test]
+fn the_checksum_follows_what_a_file_says_and_not_how_it_is_laid_out() {
+    let of = |text: &str| castwork::rules::Rules::load(text).unwrap().checksum();
+    let with =
+        |category: &str| of(&format!(r#"(effects:[(id:"a",kind:Move,category:{category})])"#));
+    let spaced = "\u{feff}( // \"\r\n\teffects: [ /* a /* b */ \" */\r\n\
+                  (id: \"a\", kind: Move, category: \"x\",), // end\r\n],\r\n)// last";
+    assert_eq!(of(spaced), with(r#""x""#));
+    // Replays store it, so it must never move.
+    assert_eq!(of(spaced), 0xdace8ab7d5ad230d);
+
+    let texts =
+        [r#""x y""#, r#""xy""#, r#""x//1""#, r#""x//2""#, r#""\" 1""#, r#""\"1""#, r#""x,)""#];
+    let raw = [r###"r#"x" 1"#"###, r###"r#"x"1"#"###, r#"r"\""#, r#""x)""#];
+    let sums: std::collections::HashSet<_> = texts.into_iter().chain(raw).map(with).collect();
+    assert_eq!(sums.len(), texts.len() + raw.len());
+}

@@ -9,11 +9,10 @@ mod write;
 pub use read::SaveFile;
 pub(crate) use {values::list_len, write::write};
 
-use crate::{Error, ErrorKind};
+use crate::{Error, ErrorKind, FORMAT_VERSION};
+use castwork_core::StoreName;
+use castwork_core::schema::{CastSchema, KindSchema};
 use cursor::Cursor;
-
-/// The version of the format that this release writes. It reads every earlier one too.
-pub const FORMAT_VERSION: u32 = 1;
 
 const MAGIC: [u8; 8] = *b"CASTSAVE";
 pub(crate) const HEADER_BYTES: usize = 24;
@@ -61,6 +60,12 @@ impl Header {
         bytes[16..].copy_from_slice(&self.file_bytes.to_le_bytes());
         bytes
     }
+}
+
+/// The kind in use that has this number.
+pub(crate) fn kind_in(cast: &CastSchema, name: StoreName) -> Option<&'static KindSchema> {
+    let index = cast.kinds.binary_search_by_key(&name, KindSchema::store_name).ok()?;
+    Some(&cast.kinds[index])
 }
 
 /// Refuses a file that breaks a rule.

@@ -208,7 +208,7 @@ impl<'a> Reader<'a> {
             _ => return Err(Error::damaged("its policy is unknown")),
         };
 
-        let expected = self.expected.and_then(|cast| crate::load::kind_in(cast, name));
+        let expected = self.expected.and_then(|cast| super::kind_in(cast, name));
         let record = expected.map(|kind| kind.record);
         let record = types::read(&mut self.catalog, record, &mut self.scratch)?;
         let (label, body) = match kind {

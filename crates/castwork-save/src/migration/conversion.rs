@@ -2,8 +2,7 @@
 //!
 //! A save does not say which version of the game wrote it. Only its types do.
 
-use super::matching::{Matched, Mismatch};
-use super::plan::Plan;
+use super::plan::{Matched, Mismatch, Plan};
 use castwork_core::{Plain, schema::Type};
 use std::fmt::{self, Display};
 

@@ -1,7 +1,7 @@
 //! Matching a saved type with today's, by name, or saying what the game must declare.
 
 use super::conversion::{Conversion, route};
-use super::plan::{Pair, Plan};
+use super::plan::{Matched, Mismatch, Pair, Plan};
 use super::{Edit, Migration, declares, edits_of, same_type};
 use castwork_core::Plain;
 use castwork_core::schema::{Field, Name, Shape, Type};
@@ -9,16 +9,6 @@ use std::fmt::Display;
 
 /// The most removed fields that one struct reports, since a file can claim any number.
 const MAX_REPORTED: usize = 32;
-
-/// Why there is no plan.
-pub(super) enum Mismatch {
-    /// The types as a whole differ. Whatever holds the value says what to declare.
-    Types,
-    /// Fields or variants inside them do.
-    Inside(Vec<String>),
-}
-
-pub(super) type Matched = Result<Plan, Mismatch>;
 
 /// A saved field, as the edits so far have left it.
 struct Saved<'a> {

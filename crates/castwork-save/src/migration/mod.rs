@@ -6,12 +6,10 @@ mod plan;
 
 pub(crate) use plan::Plan;
 
-use crate::load::load;
-use crate::{Error, ErrorKind, read_bytes};
+use crate::{Error, ErrorKind};
 use castwork_core::schema::{Shape, Type};
-use castwork_core::{Pinned, Plain, Pool, StoreName};
+use castwork_core::{Plain, Pool, StoreName};
 use conversion::Conversion;
-use std::path::Path;
 
 /// The changes to a game that loading cannot work out alone: renames, drops and conversions.
 ///
@@ -116,16 +114,6 @@ impl Migration {
     pub fn resize(mut self, name: StoreName, size: usize) -> Self {
         self.sizes.push((name, size));
         self
-    }
-
-    /// [`from_bytes`](crate::from_bytes), with this migration.
-    pub fn load<C: Pinned>(&self, bytes: &[u8]) -> Result<C, Error> {
-        Ok(load(bytes, self, None)?.0)
-    }
-
-    /// [`read_file`](crate::read_file), with this migration.
-    pub fn load_file<C: Pinned>(&self, path: impl AsRef<Path>) -> Result<C, Error> {
-        self.load(&read_bytes(&path)?).map_err(|error| error.in_file(path))
     }
 
     /// Refuses a declaration that could never apply, on every load: a slip should not wait to show

@@ -32,6 +32,16 @@ pub(crate) struct Plan {
     steps: Vec<(Pair, Step)>,
 }
 
+/// Why there is no plan.
+pub(super) enum Mismatch {
+    /// The types as a whole differ. Whatever holds the value says what to declare.
+    Types,
+    /// Fields or variants inside them do.
+    Inside(Vec<String>),
+}
+
+pub(super) type Matched = Result<Plan, Mismatch>;
+
 #[derive(Clone)]
 enum Step {
     /// This many bytes stay as they are.

@@ -179,7 +179,7 @@ fn impossible_stores_are_refused() {
 
 #[test]
 fn impossible_casts_are_refused() {
-    let save = castwork::save::unpinned::to_bytes_with_runner(&game::new_game(), &0u8);
+    let save = castwork::save::unpinned::to_bytes(&game::new_game(), &0u8);
     let patched = |from: &[u8], to: &[u8], expected: &str| {
         let mut bytes = save.clone();
         let at = bytes.windows(from.len()).position(|window| window == from).unwrap();

@@ -1,7 +1,7 @@
 //! A loaded game is the saved one.
 
 use crate::game::*;
-use castwork::save::{Migration, from_bytes, to_bytes, unpinned::to_bytes_with_runner};
+use castwork::save::{Migration, from_bytes, to_bytes, unpinned};
 use castwork::{Budget, History, StoreName};
 use fastrand::Rng;
 
@@ -54,10 +54,8 @@ fn the_size_follows_the_population_and_the_slots_ever_used() {
 #[test]
 fn a_runners_value_is_kept_and_never_lost_unasked() {
     let cast = played(2, 50);
-    let save = to_bytes_with_runner(&cast, &[7u32, 9]);
-    let (loaded, runner) =
-        castwork::save::unpinned::load_with_runner::<Cast, [u64; 2]>(&Migration::new(), &save)
-            .unwrap();
+    let save = unpinned::to_bytes(&cast, &[7u32, 9]);
+    let (loaded, runner) = unpinned::load::<Cast, [u64; 2]>(&Migration::new(), &save).unwrap();
     assert_eq!((loaded.checksum(), runner), (cast.checksum(), Some([7, 9])));
 
     let error = from_bytes::<Cast>(&save).err().unwrap().to_string();
@@ -65,11 +63,7 @@ fn a_runners_value_is_kept_and_never_lost_unasked() {
     let alone: Cast = Migration::new().drop_store(StoreName::RUNNER).load(&save).unwrap();
     assert_eq!(alone.checksum(), cast.checksum());
 
-    let (_, none) = castwork::save::unpinned::load_with_runner::<Cast, u32>(
-        &Migration::new(),
-        &to_bytes(&cast),
-    )
-    .unwrap();
+    let (_, none) = unpinned::load::<Cast, u32>(&Migration::new(), &to_bytes(&cast)).unwrap();
     assert_eq!(none, None);
 }
 

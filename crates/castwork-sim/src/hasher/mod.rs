@@ -28,6 +28,8 @@ pub struct Hasher {
     batched: usize,
     /// Everything before the batch. Most casts' checksums never need it.
     stream: Option<RawHasher<&'static [u8; DEFAULT_SECRET_LENGTH]>>,
+    /// How many bytes that is.
+    streamed: usize,
     /// When tracing, the batch is kept full: every value then spills, and the rest pay nothing.
     trace: Option<Vec<Fed>>,
 }
@@ -47,7 +49,7 @@ impl Hasher {
     /// A hasher that has been fed nothing. It never allocates.
     #[inline]
     pub fn new() -> Self {
-        Self { batch: [0; BATCH], batched: 0, stream: None, trace: None }
+        Self { batch: [0; BATCH], batched: 0, stream: None, streamed: 0, trace: None }
     }
 
     integers!(Unsigned: u8 u16 u32 u64 u128);
@@ -133,6 +135,13 @@ impl Hasher {
         self
     }
 
+    /// How many bytes `feed` adds.
+    pub(crate) fn count(feed: impl FnOnce(&mut Self)) -> usize {
+        let mut h = Self::new();
+        feed(&mut h);
+        h.streamed + h.batched
+    }
+
     /// Every value that `feed` adds, with the line that adds it.
     pub(crate) fn trace(feed: impl FnOnce(&mut Self)) -> Vec<Fed> {
         let mut h = Self { batched: BATCH, trace: Some(Vec::new()), ..Self::new() };
@@ -163,6 +172,7 @@ impl Hasher {
         let stream = self.stream.get_or_insert_with(|| RawHasher::new(SecretBuffer::default()));
         stream.write(&self.batch[..self.batched]);
         stream.write(bytes);
+        self.streamed += self.batched + bytes.len();
         self.batched = 0;
     }
 }

@@ -8,7 +8,7 @@ use castwork_core::Bool;
 use twox_hash::XxHash3_64;
 
 /// The version of the replay files that this release writes. It reads every version up to it.
-pub const REPLAY_FORMAT_VERSION: u32 = 1;
+pub const REPLAY_FORMAT_VERSION: u32 = 2;
 
 /// The largest replay that is read or written: 1 GiB.
 pub const MAX_REPLAY_BYTES: usize = 1 << 30;
@@ -56,6 +56,8 @@ pub const HEADER: u32 = 1;
 pub const STATE: u32 = 2;
 pub const STEPS: u32 = 3;
 pub const END: u32 = 4;
+/// Follows the header, from version 2.
+pub const CONSTANTS: u32 = 5;
 
 impl BlockHead {
     pub fn new(kind: u32, len: u32) -> Self {

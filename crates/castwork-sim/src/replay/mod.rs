@@ -12,7 +12,7 @@ pub use format::{MAX_REPLAY_BYTES, REPLAY_FORMAT_VERSION};
 pub use playback::{Playback, Verified};
 pub use recorder::Recorder;
 
-use crate::Players;
+use crate::{Constants, Players};
 use format::{Header, MAGIC, StateHead};
 use std::fmt;
 use std::fs::File;
@@ -24,7 +24,7 @@ use std::sync::Arc;
 /// A recording that has been read and found whole, or whole up to a cut. Cheap to clone.
 ///
 /// ```
-/// use castwork::sim::*;
+/// use castwork::sim::{Hasher, Recorder, Replay, ReplayError, Rng, Runner, Sim};
 ///
 /// #[derive(Clone, Default)]
 /// struct Walk(i32);
@@ -62,6 +62,7 @@ struct Contents {
     version: u32,
     header: Header,
     game: String,
+    constants: Option<Constants>,
     /// The start, then the keyframes, in rising order of tick.
     states: Vec<State>,
     /// They cover every tick from the start, in order. None is empty.
@@ -134,6 +135,11 @@ impl Replay {
     /// The name that the game gave its recorder. It comes from the file: escape it to show it.
     pub fn game(&self) -> &str {
         &self.0.game
+    }
+
+    /// What the game declared. A file of format 1 does not say. The names come from the file too.
+    pub fn constants(&self) -> Option<&Constants> {
+        self.0.constants.as_ref()
     }
 
     /// How many inputs each step has. Check it if the game's rules need a certain number.

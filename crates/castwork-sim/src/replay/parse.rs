@@ -2,7 +2,7 @@
 
 use super::format::{self, BlockHead, CHECK_BYTES, Header, MAGIC, StateHead, StepsHead};
 use super::{Contents, MAX_REPLAY_BYTES, REPLAY_FORMAT_VERSION, ReplayError, Run, State};
-use crate::{Decode, Encode, MAX_INPUT_BYTES, MAX_PLAYERS, Players};
+use crate::{Constants, Decode, Encode, MAX_INPUT_BYTES, MAX_PLAYERS, Players};
 use std::ops::Range;
 
 type Problem = &'static str;
@@ -16,13 +16,17 @@ pub(super) fn parse(bytes: Vec<u8>) -> Result<Contents, ReplayError> {
     let version = u32::from_le_bytes(*after_magic.first_chunk().ok_or(ReplayError::NoStart)?);
     match version {
         0 => return Err(ReplayError::Damaged { offset, problem: "its format version is 0" }),
-        REPLAY_FORMAT_VERSION => {}
+        1..=REPLAY_FORMAT_VERSION => {}
         newer => return Err(ReplayError::NewerFormat(newer)),
     }
 
     let mut blocks = Blocks { bytes: &bytes, next: offset + size_of::<u32>(), check: 0 };
     let first = blocks.next()?.ok_or(ReplayError::NoStart)?;
     let mut contents = first.header(version).map_err(|problem| first.damaged(problem))?;
+    if version >= 2 {
+        let second = blocks.next()?.ok_or(ReplayError::NoStart)?;
+        contents.constants = Some(second.constants().map_err(|problem| second.damaged(problem))?);
+    }
     while let Some(block) = blocks.next()? {
         contents.add(&block).map_err(|problem| block.damaged(problem))?;
     }
@@ -103,8 +107,13 @@ impl Block<'_> {
         require(usize::from(header.input_bytes) <= MAX_INPUT_BYTES, "its inputs are too large")?;
         require(game.len() <= format::MAX_GAME_BYTES, "its game's name is too long")?;
         let game = str::from_utf8(game).map_err(|_| "its game's name is not UTF-8")?.into();
-        let (bytes, states, runs) = Default::default();
-        Ok(Contents { bytes, version, header, game, states, runs, cut_short: true })
+        let (bytes, constants, states, runs) = Default::default();
+        Ok(Contents { bytes, version, header, game, constants, states, runs, cut_short: true })
+    }
+
+    fn constants(&self) -> Result<Constants, Problem> {
+        require(self.kind == format::CONSTANTS, "no constants follow its header")?;
+        Constants::from_bytes(self.payload).ok_or("its constants are malformed")
     }
 }
 

@@ -2,13 +2,12 @@
 
 use super::format::{SHORT_CHECKSUM_BYTES, short_checksum};
 use super::{Replay, ReplayError};
-use crate::runner::Progress;
-use crate::{Decode, Encode, RUNNER_CHECKSUM_VERSION, Runner, Sim};
+use crate::{Decode, Encode, RUNNER_CHECKSUM_VERSION, Rewind, Runner, Sim};
 
-/// The most copies of the game that a playback keeps to seek from, where the file has no keyframes.
-const MAX_COPIES: u64 = 32;
+/// The most checkpoints that a playback keeps to seek from, where the file has no keyframes.
+const MAX_CHECKPOINTS: u64 = 32;
 /// They are at least this many ticks apart.
-const MIN_COPY_TICKS: u64 = 600;
+const MIN_CHECKPOINT_TICKS: u64 = 600;
 
 /// A replay that played to its end and matched every checksum.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,24 +23,11 @@ pub struct Verified {
 
 /// A replay being watched: step it, seek in it, and draw its [`runner`](Self::runner).
 pub struct Playback<S: Sim> {
-    cursor: Cursor<S>,
-    /// The game at the start and then every `copy_ticks`, as far as it has been played. Empty if
-    /// the file has keyframes.
-    copies: Vec<GameCopy<S>>,
-    copy_ticks: u64,
-}
-
-struct GameCopy<S> {
-    sim: S,
-    progress: Progress,
-    last_match: u64,
-}
-
-/// A game at some tick of a replay.
-struct Cursor<S: Sim> {
     replay: Replay,
     runner: Runner<S>,
     last_match: u64,
+    /// The runner takes a checkpoint this often, the first time that it gets that far.
+    checkpoint_ticks: u64,
     /// The run that the last step was in, which spares most steps a search.
     run: usize,
     /// Kept for its memory.
@@ -55,19 +41,19 @@ impl Replay {
     /// `game` is the name that the recorder was given. If `sim` is a cast, the file's start state
     /// is loaded into it. Any other `sim` must already be in that state, which is checked.
     pub fn verify<S: Sim>(&self, game: &str, sim: S) -> Result<Verified, ReplayError> {
-        let mut cursor = Cursor::new(self, game, sim)?;
+        let mut playback = Playback::new(self, game, sim)?;
         if !self.has_our_checksums() {
             return Err(ReplayError::OtherChecksumVersion(self.checksum_version()));
         }
         for keyframe in &self.0.states[1..] {
             let tick = keyframe.head.progress.tick;
-            while cursor.runner.tick() < tick && cursor.step(true)? {}
-            if cursor.runner.checksum() != keyframe.head.checksum {
+            while playback.runner.tick() < tick && playback.step()? {}
+            if playback.runner.checksum() != keyframe.head.checksum {
                 return Err(ReplayError::OtherState(tick));
             }
         }
-        while cursor.step(true)? {}
-        let runner = cursor.runner;
+        while playback.step()? {}
+        let runner = playback.runner;
         Ok(Verified {
             tick: runner.tick(),
             checksum: runner.checksum(),
@@ -76,12 +62,13 @@ impl Replay {
     }
 
     /// Starts watching from the first tick. The arguments are those of [`verify`](Self::verify).
-    pub fn play<S: Sim + Clone>(&self, game: &str, sim: S) -> Result<Playback<S>, ReplayError> {
-        let ticks = self.end_tick() - self.start_tick();
-        let copy_ticks = (ticks / MAX_COPIES + 1).max(MIN_COPY_TICKS);
-        let cursor = Cursor::new(self, game, sim)?;
-        let mut playback = Playback { cursor, copies: Vec::new(), copy_ticks };
-        playback.copy_if_due();
+    pub fn play<S: Rewind>(&self, game: &str, sim: S) -> Result<Playback<S>, ReplayError> {
+        let mut playback = Playback::new(self, game, sim)?;
+        if self.0.states.len() == 1 {
+            let steps = (self.end_tick() - self.start_tick()) / playback.checkpoint_ticks;
+            // Only a cast can lack the memory, and it can seek from the file's start instead.
+            let _ = playback.runner.keep_history(steps as usize);
+        }
         Ok(playback)
     }
 
@@ -90,7 +77,7 @@ impl Replay {
     }
 }
 
-impl<S: Sim + Clone> Playback<S> {
+impl<S: Sim> Playback<S> {
     /// Plays the next tick and compares its checksum. It is `false`, and does nothing, at the end.
     /// After a [`Mismatch`](ReplayError::Mismatch) the step has been played, and more can be.
     pub fn step(&mut self) -> Result<bool, ReplayError> {
@@ -100,60 +87,52 @@ impl<S: Sim + Clone> Playback<S> {
     /// Goes to any tick of the recording, forward or back, and compares the checksum there.
     ///
     /// It plays on from the nearest earlier keyframe. If the file has none, it plays on from the
-    /// nearest of up to 32 copies of the game, taken as those ticks are first passed.
+    /// nearest of up to 32 checkpoints, taken as those ticks are first passed.
+    ///
+    /// ```no_run
+    /// # use castwork::sim::{Replay, ReplayError, Rewind};
+    /// # fn watch<S: Rewind>(game: S, draw: impl Fn(&S)) -> Result<(), ReplayError> {
+    /// let replay = Replay::read_file("last.replay")?;
+    /// let mut playback = replay.play("walk 1.0", game)?;
+    /// playback.seek(replay.start_tick().midpoint(replay.end_tick()))?;
+    /// while playback.step()? {
+    ///     draw(playback.runner().sim());
+    /// }
+    /// # Ok(())
+    /// # }
+    /// ```
     pub fn seek(&mut self, tick: u64) -> Result<(), ReplayError> {
-        let cursor = &mut self.cursor;
-        let (contents, now) = (&cursor.replay.0, cursor.runner.tick());
+        let (contents, now) = (&self.replay.0, self.runner.tick());
         if !(contents.start_tick()..=contents.end_tick()).contains(&tick) {
             return Err(ReplayError::NoSuchTick(tick));
         }
-        let is_nearer = |from: u64| tick < now || now < from;
-        if let Some(copy) = self.copies.iter().rfind(|copy| copy.progress.tick <= tick) {
-            if is_nearer(copy.progress.tick) {
-                cursor.runner.sim_mut().clone_from(&copy.sim);
-                cursor.runner.resume(copy.progress);
-                cursor.last_match = copy.last_match;
-            }
-        } else {
-            let state =
-                contents.states.partition_point(|state| state.head.progress.tick <= tick) - 1;
-            if is_nearer(contents.states[state].head.progress.tick) {
-                cursor.load(state)?;
+        let state = contents.states.partition_point(|state| state.head.progress.tick <= tick) - 1;
+        let held = self.runner.checkpoints().rfind(|&held| held <= tick);
+        let from = held.unwrap_or(contents.states[state].head.progress.tick);
+        if tick < now || now < from {
+            if self.runner.restore(from).is_err() {
+                self.load(state)?;
+            } else if self.compare().is_err() || self.last_match > from {
+                self.last_match = self.replay.start_tick();
             }
         }
-        while self.runner().tick() < tick {
+        while self.runner.tick() < tick {
             self.advance(false)?;
         }
-        self.cursor.compare()
+        self.compare()
     }
 
     /// The game at the present tick, and the effects of the last step.
     pub fn runner(&self) -> &Runner<S> {
-        &self.cursor.runner
+        &self.runner
     }
 
     /// Stops watching, to play on from here.
-    pub fn into_runner(self) -> Runner<S> {
-        self.cursor.runner
+    pub fn into_runner(mut self) -> Runner<S> {
+        self.runner.drop_history();
+        self.runner
     }
 
-    fn advance(&mut self, compare: bool) -> Result<bool, ReplayError> {
-        let stepped = self.cursor.step(compare);
-        self.copy_if_due();
-        stepped
-    }
-
-    fn copy_if_due(&mut self) {
-        let Cursor { replay, runner, last_match, .. } = &self.cursor;
-        let due = runner.tick() - replay.start_tick() == self.copies.len() as u64 * self.copy_ticks;
-        if due && replay.0.states.len() == 1 {
-            let (sim, progress) = (runner.sim().clone(), runner.progress());
-            self.copies.push(GameCopy { sim, progress, last_match: *last_match });
-        }
-    }
-}
-
-impl<S: Sim> Cursor<S> {
     fn new(replay: &Replay, game: &str, sim: S) -> Result<Self, ReplayError> {
         if replay.game() != game {
             let (recorded, expected) = (replay.game().into(), game.into());
@@ -169,21 +148,30 @@ impl<S: Sim> Cursor<S> {
         {
             return Err(ReplayError::OtherInput);
         }
-        let mut cursor =
-            Self { replay: replay.clone(), runner, last_match: 0, run: 0, inputs: Vec::new() };
-        cursor.load(0)?;
-        Ok(cursor)
+        let constants = runner.sim().constants();
+        if let Some(name) = replay.constants().and_then(|recorded| recorded.difference(&constants))
+        {
+            return Err(ReplayError::OtherConstant(name.into()));
+        }
+        let ticks = replay.end_tick() - replay.start_tick();
+        let mut playback = Self {
+            replay: replay.clone(),
+            runner,
+            last_match: 0,
+            checkpoint_ticks: (ticks / MAX_CHECKPOINTS + 1).max(MIN_CHECKPOINT_TICKS),
+            run: 0,
+            inputs: Vec::new(),
+        };
+        playback.load(0)?;
+        Ok(playback)
     }
 
     /// Goes to one of the file's states. A game that is not a cast must be in it already.
     fn load(&mut self, index: usize) -> Result<(), ReplayError> {
         let contents = &self.replay.0;
         let state = &contents.states[index];
-        if let Some(cast) = self.runner.sim_mut().dyn_cast_mut() {
-            cast.load_snapshot(&contents.bytes[state.save.clone()])
-                .map_err(ReplayError::BadState)?;
-        }
-        self.runner.resume(state.head.progress);
+        let save = &contents.bytes[state.save.clone()];
+        self.runner.load_snapshot(save, state.head.progress).map_err(ReplayError::BadState)?;
         self.last_match = self.runner.tick();
         if self.replay.has_our_checksums() && self.runner.checksum() != state.head.checksum {
             return Err(ReplayError::OtherState(self.last_match));
@@ -202,7 +190,7 @@ impl<S: Sim> Cursor<S> {
         Some(run.rows + tick.checked_sub(run.ticks.start)? as usize * contents.header.row_bytes())
     }
 
-    fn step(&mut self, compare: bool) -> Result<bool, ReplayError> {
+    fn advance(&mut self, compare: bool) -> Result<bool, ReplayError> {
         let tick = self.runner.tick();
         let Some(row) = self.find_row(tick) else { return Ok(false) };
         let contents = &self.replay.0;
@@ -217,6 +205,11 @@ impl<S: Sim> Cursor<S> {
             })?);
         }
         self.runner.step_without(&self.inputs, contents.runs[self.run].departed);
+        if (tick + 1 - contents.start_tick()).is_multiple_of(self.checkpoint_ticks)
+            && self.runner.checkpoints().next_back().is_some_and(|last| last <= tick)
+        {
+            self.runner.record(self.runner.checkpoints().count());
+        }
         if compare {
             self.compare()?;
         }

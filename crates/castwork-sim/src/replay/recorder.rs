@@ -35,6 +35,18 @@ pub struct Recorder<I, W: Write = File> {
 
 impl<I: Encode> Recorder<I> {
     /// [`new`](Self::new) into a file, which it replaces.
+    ///
+    /// ```no_run
+    /// # use castwork::sim::{Recorder, ReplayError, Runner, Sim};
+    /// # fn play(mut runner: Runner<impl Sim<Input = i8>>) -> Result<(), ReplayError> {
+    /// let mut recorder = Recorder::create("last.replay", "walk 1.0", 2, &runner)?;
+    /// while runner.tick() < 600 {
+    ///     recorder.step(&mut runner, &[1, -1])?;
+    /// }
+    /// recorder.finish()?;
+    /// # Ok(())
+    /// # }
+    /// ```
     pub fn create<S: Sim<Input = I>>(
         path: impl AsRef<Path>,
         game: &str,
@@ -79,7 +91,7 @@ impl<I: Encode, W: Write> Recorder<I, W> {
         runner: &Runner<S>,
     ) -> Result<Self, ReplayError> {
         let header = header(game, players, runner)?;
-        let mut file = Writer::new(out, header, game, runner.tick(), runner.departed())?;
+        let mut file = Writer::new(out, header, game, runner)?;
         let last_state = (runner.tick(), file.write_state(runner)?);
         let mut checksums = Vec::with_capacity(RESERVED_TICKS);
         checksums.push(format::short_checksum(runner.checksum()));

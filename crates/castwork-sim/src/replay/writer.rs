@@ -29,12 +29,11 @@ fn append<T: Encode>(bytes: &mut Vec<u8>, value: &T) {
 }
 
 impl<W: Write> Writer<W> {
-    pub fn new(
+    pub fn new<S: Sim>(
         mut out: W,
         header: Header,
         game: &str,
-        first_tick: u64,
-        departed: Players,
+        runner: &Runner<S>,
     ) -> Result<Self, ReplayError> {
         let preamble = [&format::MAGIC[..], &REPLAY_FORMAT_VERSION.to_le_bytes()].concat();
         out.write_all(&preamble)?;
@@ -43,11 +42,12 @@ impl<W: Write> Writer<W> {
             written: preamble.len(),
             check: 0,
             block: Vec::new(),
-            waiting: StepsHead { first_tick, departed },
+            waiting: StepsHead { first_tick: runner.tick(), departed: runner.departed() },
             rows: Vec::new(),
             row_count: 0,
         };
         writer.write_block(format::HEADER, &header, game.as_bytes())?;
+        writer.write_block(format::CONSTANTS, &(), &runner.sim().constants().to_bytes())?;
         Ok(writer)
     }
 

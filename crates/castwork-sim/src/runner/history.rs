@@ -1,153 +1,176 @@
-//! A runner's checkpoints: through the core's history for a cast, and by cloning for anything else.
+//! A runner's checkpoints, each of which carries its tick and its `Rng`.
 
+use super::copies::{Copier, Copies};
 use super::{Progress, Runner};
 use crate::Sim;
-use castwork_core::{Checkpoint, History, HistoryError};
+use crate::sim::{arena_mut, is_cast};
+use castwork_core::{AnyCast, History, HistoryError, Timeline};
 use std::collections::VecDeque;
 
-pub(super) struct Checkpoints<S> {
-    /// In rising order of tick, and empty only if no history is kept.
-    held: VecDeque<(Progress, State<S>)>,
-    /// How many of `held` lead up to the present. The rest were rewound past.
-    past: usize,
-    /// Whether the game may differ from the last of those.
-    changed: bool,
-    /// Dropped clones, whose memory the next ones reuse.
-    spare: Vec<S>,
-    /// Kept here so that only `keep_history` needs `S: Clone`.
-    cloner: Option<Cloner<S>>,
+/// A game that a [`Runner`] can take back to an earlier tick.
+///
+/// Every `Clone` game is one. A game with [`cast_state!`](crate::cast_state) is rewound in place
+/// and never cloned, so it need not be `Clone`: write `impl Rewind for Game {}` instead.
+///
+/// ```
+/// use castwork::sim::{Rewind, Rng, Runner, Sim, cast_state};
+///
+/// castwork::cast! { coins: Coin [64] {} }
+///
+/// struct Game { cast: Cast, level: Box<dyn Fn(u32) -> bool> }
+///
+/// impl Rewind for Game {}
+///
+/// impl Sim for Game {
+///     type Input = ();
+///     cast_state!(cast);
+///     fn step(&mut self, _: &[()], _: &mut Rng) {}
+/// }
+///
+/// Runner::new(Game { cast: Cast::new(), level: Box::new(|x| x > 9) }, 7).keep_history(8)?;
+/// # Ok::<(), castwork::HistoryError>(())
+/// ```
+///
+/// That line fails to build for a game that is no cast:
+///
+/// ```compile_fail,E0080
+/// # use castwork::sim::{Hasher, Rewind, Rng, Runner, Sim};
+/// # struct Game;
+/// # impl Sim for Game {
+/// #     type Input = ();
+/// #     fn step(&mut self, _: &[()], _: &mut Rng) {}
+/// #     fn hash(&self, _: &mut Hasher) {}
+/// # }
+/// impl Rewind for Game {}
+/// Runner::new(Game, 7).keep_history(8).unwrap();
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be rewound",
+    note = "derive `Clone` for it or, if it has `cast_state!`, write `impl Rewind for {Self} {{}}`"
+)]
+pub trait Rewind: Sim + Sized {
+    #[doc(hidden)]
+    const COPIER: Option<Copier<Self>> = None;
 }
 
-enum State<S> {
-    InArena(Checkpoint),
-    Cloned(S),
+#[diagnostic::do_not_recommend]
+impl<S: Sim + Clone> Rewind for S {
+    const COPIER: Option<Copier<S>> = Some((S::clone, S::clone_from));
 }
 
-struct Cloner<S> {
-    clone: fn(&S) -> S,
-    clone_from: fn(&mut S, &S),
-    depth: usize,
+pub(super) enum Past<S> {
+    Cast(Box<Timeline<Progress>>),
+    Copied(Copies<S>),
 }
 
-impl<S> Checkpoints<S> {
-    pub fn new() -> Self {
-        let (held, spare) = (VecDeque::new(), Vec::new());
-        Self { held, past: 0, changed: false, spare, cloner: None }
-    }
-
+impl<S: Sim> Past<S> {
+    /// Every checkpoint, in rising order of tick, and how many of them lead up to the present.
     #[inline]
-    pub fn note_change(&mut self) {
-        self.changed = true;
-    }
-
-    /// Makes the next checkpoint drop all the others.
-    pub fn start_again(&mut self) {
-        (self.past, self.changed) = (0, true);
-    }
-
-    fn position(&self, tick: u64) -> Result<usize, HistoryError> {
-        if self.held.is_empty() {
-            return Err(HistoryError::NotKept);
+    fn held(&self) -> (&VecDeque<Progress>, usize) {
+        match self {
+            Self::Cast(timeline) => (timeline.notes(), timeline.position() + 1),
+            Self::Copied(copies) => (&copies.notes, copies.position + 1),
         }
-        self.held.binary_search_by_key(&tick, |held| held.0.tick).map_err(|_| HistoryError::Dropped)
-    }
-
-    fn drop_held(&mut self, positions: std::ops::Range<usize>) {
-        self.spare.extend(self.held.drain(positions).filter_map(|(_, state)| match state {
-            State::InArena(_) => None,
-            State::Cloned(sim) => Some(sim),
-        }));
-    }
-
-    fn clone_of(&mut self, sim: &S) -> Result<S, HistoryError> {
-        let cloner = self.cloner.as_ref().ok_or(HistoryError::NotKept)?;
-        let Some(mut clone) = self.spare.pop() else { return Ok((cloner.clone)(sim)) };
-        (cloner.clone_from)(&mut clone, sim);
-        Ok(clone)
     }
 }
 
 impl<S: Sim> Runner<S> {
-    /// Starts a history that can go back `depth` checkpoints, with a first one at this tick.
+    /// Starts a history, with a first checkpoint at this tick. Give it the number of checkpoints
+    /// to be able to go back, or any [`History`].
     ///
-    /// A game with [`cast_state!`](crate::cast_state) is never cloned: its checkpoints cost what
-    /// changed, and replace any history that the cast had. Any other is copied with `clone_from`.
-    pub fn keep_history(&mut self, depth: usize) -> Result<(), HistoryError>
+    /// A cast's checkpoints cost what changed, and are the runner's alone: neither the rules nor
+    /// the cast's own `undo` can tell that they are kept. Any other game is copied with
+    /// `clone_from`, and under a bound in bytes each copy counts as its size plus all it hashes.
+    pub fn keep_history(&mut self, history: impl Into<History>) -> Result<(), HistoryError>
     where
-        S: Clone,
+        S: Rewind,
     {
-        if self.sim.dyn_cast().is_some() {
-            return self.keep_cast_history(History::rollback(depth));
-        }
-        let cloner = Cloner { clone: S::clone, clone_from: S::clone_from, depth };
-        self.start_history(State::Cloned(self.sim.clone()), Some(cloner));
-        Ok(())
-    }
-
-    /// Starts a history with any of the core's bounds, for a game that need not be `Clone`. It
-    /// fails with [`HistoryError::NotKept`] unless the game has [`cast_state!`](crate::cast_state).
-    pub fn keep_cast_history(&mut self, history: History) -> Result<(), HistoryError> {
-        let cast = self.sim.dyn_cast_mut().ok_or(HistoryError::NotKept)?;
-        let first = cast.arena_mut().keep_history(history)?;
-        self.start_history(State::InArena(first), None);
-        Ok(())
-    }
-
-    fn start_history(&mut self, first: State<S>, cloner: Option<Cloner<S>>) {
-        let held = [(self.progress, first)].into();
-        self.checkpoints = Checkpoints { held, past: 1, cloner, ..Checkpoints::new() };
-    }
-
-    /// Records the present tick, and drops the checkpoints of later ones. Asking again with
-    /// nothing changed takes no room.
-    pub fn checkpoint(&mut self) -> Result<(), HistoryError> {
-        let checkpoints = &mut self.checkpoints;
-        if checkpoints.held.is_empty() {
-            return Err(HistoryError::NotKept);
-        }
-        if !checkpoints.changed {
-            checkpoints.drop_held(checkpoints.past..checkpoints.held.len());
-            return Ok(());
-        }
-        let in_arena = self.sim.dyn_cast_mut().map(|cast| cast.arena_mut().checkpoint());
-        let in_arena = in_arena.transpose()?;
-
-        let earlier = checkpoints.held.partition_point(|held| held.0.tick < self.progress.tick);
-        checkpoints.drop_held(earlier.min(checkpoints.past)..checkpoints.held.len());
-        let expired = match (self.sim.dyn_cast(), &checkpoints.cloner) {
-            (_, Some(cloner)) => checkpoints.held.len().saturating_sub(cloner.depth),
-            (cast, None) => {
-                let holds = |state: &State<S>| match (state, cast) {
-                    (State::InArena(checkpoint), Some(cast)) => cast.arena().holds(*checkpoint),
-                    _ => false,
-                };
-                checkpoints.held.iter().take_while(|(_, state)| !holds(state)).count()
+        fn check<S: Rewind, C: AnyCast>(_: Option<&C>) {
+            const {
+                assert!(
+                    is_cast::<C>() || S::COPIER.is_some(),
+                    "`impl Rewind` is for a game with `cast_state!`: derive `Clone` instead"
+                );
             }
-        };
-        checkpoints.drop_held(0..expired);
-        let state = match in_arena {
-            Some(checkpoint) => State::InArena(checkpoint),
-            None => State::Cloned(checkpoints.clone_of(&self.sim)?),
-        };
-        checkpoints.held.push_back((self.progress, state));
-        (checkpoints.past, checkpoints.changed) = (checkpoints.held.len(), false);
+        }
+        check::<S, _>(self.sim.__cast());
+        let history = history.into();
+        if let (false, Some(copier)) = (self.__keep_history_if_cast(history)?, S::COPIER) {
+            self.past = Some(Past::Copied(Copies::new(&self.sim, history, self.progress, copier)));
+        }
+        Ok(())
+    }
+
+    /// For a lockstep match, which takes any game, and looks back only to report a desync.
+    #[doc(hidden)]
+    pub fn __keep_history_if_cast(&mut self, history: History) -> Result<bool, HistoryError> {
+        let Some(arena) = arena_mut(&mut self.sim) else { return Ok(false) };
+        self.past = Some(Past::Cast(Box::new(Timeline::new(arena, history, self.progress)?)));
+        Ok(true)
+    }
+
+    /// Records the present tick, in place of any checkpoint of this tick or a later one.
+    pub fn checkpoint(&mut self) -> Result<(), HistoryError> {
+        let (notes, past) = self.past.as_ref().ok_or(HistoryError::NotKept)?.held();
+        self.record(past - usize::from(notes[past - 1].tick == self.progress.tick));
         Ok(())
     }
 
     /// Returns the game, the `Rng` and the departures to the checkpoint taken at `tick`. Later
     /// checkpoints stay held until the next is taken, so this can go forward again.
+    ///
+    /// ```
+    /// # use castwork::sim::{Rng, Runner, Sim, cast_state};
+    /// # castwork::cast! { coins: Coin [64] {} }
+    /// # impl Sim for Cast {
+    /// #     type Input = ();
+    /// #     cast_state!();
+    /// #     fn step(&mut self, _: &[()], _: &mut Rng) { let _ = self.spawn(Coin {}); }
+    /// # }
+    /// let mut runner = Runner::new(Cast::new(), 7);
+    /// runner.keep_history(2)?;
+    /// for _ in 0..5 {
+    ///     runner.step(&[()]);
+    ///     runner.checkpoint()?;
+    /// }
+    /// assert!(runner.checkpoints().eq([3, 4, 5]));
+    /// runner.restore(3)?;
+    /// assert_eq!(runner.sim().pool::<Coin>().len(), 3);
+    /// # Ok::<(), castwork::HistoryError>(())
+    /// ```
     pub fn restore(&mut self, tick: u64) -> Result<(), HistoryError> {
-        let checkpoints = &mut self.checkpoints;
-        let position = checkpoints.position(tick)?;
-        let (progress, state) = &checkpoints.held[position];
-        match (state, self.sim.dyn_cast_mut(), &checkpoints.cloner) {
-            (State::InArena(checkpoint), Some(cast), _) => cast.arena_mut().restore(*checkpoint)?,
-            (State::Cloned(sim), _, Some(cloner)) => (cloner.clone_from)(&mut self.sim, sim),
-            _ => return Err(HistoryError::Foreign),
-        }
-        self.progress = *progress;
-        (checkpoints.past, checkpoints.changed) = (position + 1, false);
+        let past = self.past.as_mut().ok_or(HistoryError::NotKept)?;
+        let position = past.held().0.binary_search_by_key(&tick, |note| note.tick);
+        let position = position.map_err(|_| HistoryError::Dropped)?;
+        self.progress = *match past {
+            Past::Cast(timeline) => timeline.go_to(arena_mut(&mut self.sim).expect(CAST), position),
+            Past::Copied(copies) => copies.go_to(&mut self.sim, position),
+        };
         self.effects.clear();
         Ok(())
     }
+
+    /// The ticks that [`restore`](Self::restore) can go to, in rising order.
+    pub fn checkpoints(&self) -> impl DoubleEndedIterator<Item = u64> {
+        self.past.iter().flat_map(|past| past.held().0).map(|note| note.tick)
+    }
+
+    /// Takes a checkpoint after the first `kept`, if a history is kept, and drops the rest.
+    pub(crate) fn record(&mut self, kept: usize) {
+        match &mut self.past {
+            Some(Past::Cast(timeline)) => {
+                timeline.record(arena_mut(&mut self.sim).expect(CAST), kept, self.progress);
+            }
+            Some(Past::Copied(copies)) => copies.record(&self.sim, kept, self.progress),
+            None => {}
+        }
+    }
+
+    pub(crate) fn drop_history(&mut self) {
+        if let Some(Past::Cast(timeline)) = self.past.take() {
+            timeline.close(arena_mut(&mut self.sim).expect(CAST));
+        }
+    }
 }
+
+const CAST: &str = "only a cast has a timeline";

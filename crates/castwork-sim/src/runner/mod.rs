@@ -1,14 +1,17 @@
 //! Playing a `Sim`: the tick, the random numbers and who has left.
 
+mod copies;
 mod history;
 mod saves;
 
+pub use history::Rewind;
 pub use saves::SaveError;
 
+use crate::effects::{self, UNDECLARED};
 use crate::{Effects, Encode, Hasher, MAX_INPUT_BYTES, Players, Rng, Sim};
-use castwork_core::Arena;
 use castwork_core::schema::CastSchema;
-use history::Checkpoints;
+use castwork_core::{AnyCast, Arena};
+use history::Past;
 use std::fmt;
 
 /// Changes whenever one state would get a different [`Runner::checksum`]. Its high half is the
@@ -34,7 +37,7 @@ pub struct Runner<S: Sim> {
     effects: Effects,
     /// The inputs with those of departed players blanked. Kept for its memory.
     blanked: Vec<S::Input>,
-    checkpoints: Checkpoints<S>,
+    past: Option<Past<S>>,
 }
 
 impl<S: Sim> Runner<S> {
@@ -46,11 +49,14 @@ impl<S: Sim> Runner<S> {
             progress: Progress { tick: 0, seed, rng: Rng::new(seed), departed: Players::NONE },
             effects: Effects::new(),
             blanked: Vec::new(),
-            checkpoints: Checkpoints::new(),
+            past: None,
         }
     }
 
     /// Plays one tick, with an input for each player in order.
+    ///
+    /// # Panics
+    /// If the rules leave effects in a queue that [`Sim::effects`] does not give.
     #[inline]
     pub fn step(&mut self, inputs: &[S::Input]) {
         self.step_without(inputs, Players::NONE);
@@ -59,11 +65,32 @@ impl<S: Sim> Runner<S> {
     /// Plays one tick that these players have left by. [`Sim::player_left`] first hears of each
     /// who had not left already, so naming a player again changes nothing. Leaving is for good:
     /// the game gets the default in place of their input, now and in every later step.
+    ///
+    /// ```
+    /// # use castwork::sim::{Hasher, Rng, Runner, Sim};
+    /// # #[derive(Clone)]
+    /// # struct Walk(i32);
+    /// # impl Sim for Walk {
+    /// #     type Input = i32;
+    /// #     fn step(&mut self, inputs: &[i32], _: &mut Rng) { self.0 += inputs.iter().sum::<i32>(); }
+    /// #     fn hash(&self, h: &mut Hasher) { h.i32(self.0); }
+    /// # }
+    /// let mut runner = Runner::new(Walk(0), 7);
+    /// runner.step(&[1, 10]);
+    /// runner.step_without(&[1, 10], castwork::sim::Players::NONE.with(1));
+    /// assert_eq!((runner.tick(), runner.sim().0), (2, 12));
+    /// ```
     pub fn step_without(&mut self, inputs: &[S::Input], absent: Players) {
+        assert!(self.step_collecting(inputs, absent), "{UNDECLARED}");
+    }
+
+    /// Plays one tick, and says whether that collected every effect that it raised.
+    pub(crate) fn step_collecting(&mut self, inputs: &[S::Input], absent: Players) -> bool {
         // What was raised outside a step would not be raised again after a rewind.
         if let Some(stray) = self.sim.effects() {
             stray.clear();
         }
+        let uncollected = effects::uncollected();
         let Progress { tick, rng, departed, .. } = &mut self.progress;
         for player in absent.iter() {
             if !departed.contains(player) {
@@ -83,11 +110,11 @@ impl<S: Sim> Runner<S> {
         // A loaded file can claim any tick.
         *tick = tick.saturating_add(1);
 
-        self.checkpoints.note_change();
         self.effects.clear();
         if let Some(raised) = self.sim.effects() {
             self.effects.take_from(raised);
         }
+        effects::uncollected() <= uncollected
     }
 
     /// What the last step raised. There are none after a restore or a load.
@@ -122,23 +149,26 @@ impl<S: Sim> Runner<S> {
 
     /// The game, to change outside the rules. No peer or replay will know of the change.
     pub fn sim_mut(&mut self) -> &mut S {
-        self.checkpoints.note_change();
         &mut self.sim
     }
 
     /// Gives the game back.
-    pub fn into_sim(self) -> S {
+    pub fn into_sim(mut self) -> S {
+        self.drop_history();
         self.sim
     }
 
     /// The arena of the game's cast, if it has [`cast_state!`](crate::cast_state).
     pub fn arena(&self) -> Option<&Arena> {
-        self.sim.dyn_cast().map(|cast| cast.arena())
+        self.sim.__cast().map(AnyCast::arena)
     }
 
     /// The schema of the game's cast, if it has [`cast_state!`](crate::cast_state).
     pub fn cast_schema(&self) -> Option<&'static CastSchema> {
-        self.sim.dyn_cast().map(|cast| cast.schema())
+        fn of<C: AnyCast>(_: &C) -> &'static CastSchema {
+            C::SCHEMA
+        }
+        self.sim.__cast().map(of)
     }
 
     /// A hash of the game, the tick, the seed, the `Rng` and the departures, the same on every

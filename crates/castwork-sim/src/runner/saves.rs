@@ -2,21 +2,24 @@
 
 use super::{Progress, Runner};
 use crate::Sim;
-use castwork_core::{HistoryError, Pinned};
-use castwork_save::unpinned;
-use std::any::Any;
-use std::fmt;
+use crate::sim::is_cast;
+use castwork_core::AnyCast;
+use castwork_save::{Error, Migration, unpinned};
 use std::path::Path;
 
 /// Why a runner could not be saved or loaded. The game is unchanged.
+#[derive(thiserror::Error)]
 #[non_exhaustive]
 pub enum SaveError {
-    /// The game has no [`cast_state!`](crate::cast_state), or its cast is of another type.
-    NotItsCast,
     /// The save holds a cast alone, with no tick or `Rng` to carry on from.
+    #[error(
+        "the save has no tick or random numbers: load it with `castwork::save` and give the cast \
+         to `Runner::new`"
+    )]
     NoRunner,
     /// The file could not be written, read or migrated.
-    File(castwork_save::Error),
+    #[error("{0}")]
+    File(#[from] Error),
 }
 
 impl SaveError {
@@ -26,71 +29,73 @@ impl SaveError {
     }
 }
 
-impl fmt::Display for SaveError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+/// The message, with a line for each thing that a migration must declare.
+impl std::fmt::Debug for SaveError {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
-            Self::NotItsCast => f.write_str(
-                "the game's state is not that cast: write `cast_state!` in its `impl Sim`",
-            ),
-            Self::NoRunner => f.write_str(
-                "the save has no tick or random numbers: load it with `castwork_save` \
-                 and give the cast to `Runner::new`",
-            ),
             Self::File(error) => error.fmt(f),
+            _ => write!(f, "{self}"),
         }
     }
 }
 
-/// The message, so that an `unwrap`, or a `?` in `main`, says what to do.
-impl fmt::Debug for SaveError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::File(error) => fmt::Debug::fmt(error, f),
-            _ => fmt::Display::fmt(self, f),
-        }
-    }
-}
-
-impl std::error::Error for SaveError {}
-
-impl From<castwork_save::Error> for SaveError {
-    fn from(error: castwork_save::Error) -> Self {
-        Self::File(error)
-    }
-}
-
-/// Saving a game that has [`cast_state!`](crate::cast_state). `C` is its `Cast`, which must be
-/// pinned. The `castwork` tool reads these saves.
+/// Saving a game that has [`cast_state!`](crate::cast_state) and `pin_stores!`. For any other, a
+/// program that calls these fails to build. The `castwork` tool reads these saves.
+///
+/// ```compile_fail,E0080
+/// # use castwork::sim::{Rng, Runner, Sim, cast_state};
+/// castwork::cast! { coins: Coin [64] {} } // With no pins.
+/// # impl Sim for Cast {
+/// #     type Input = ();
+/// #     cast_state!();
+/// #     fn step(&mut self, _: &[()], _: &mut Rng) { let _ = self.spawn(Coin {}); }
+/// # }
+/// Runner::new(Cast::new(), 7).to_bytes();
+/// ```
 impl<S: Sim> Runner<S> {
     /// A save of the cast, the tick, the seed, the `Rng` and the departures.
-    pub fn to_bytes<C: Pinned>(&self) -> Result<Vec<u8>, SaveError> {
-        Ok(unpinned::to_bytes_with_runner(self.cast::<C>()?, &self.progress))
+    ///
+    /// ```
+    /// # use castwork::sim::{Rng, Runner, Sim, cast_state};
+    /// # castwork::cast! { coins: Coin [64] {} }
+    /// # castwork::pin_stores! { Coin = 0 }
+    /// # impl Sim for Cast {
+    /// #     type Input = ();
+    /// #     cast_state!();
+    /// #     fn step(&mut self, _: &[()], _: &mut Rng) { let _ = self.spawn(Coin {}); }
+    /// # }
+    /// let mut runner = Runner::new(Cast::new(), 7);
+    /// runner.step(&[()]);
+    ///
+    /// let mut loaded = Runner::new(Cast::new(), 0);
+    /// loaded.load_bytes(&runner.to_bytes())?;
+    /// assert_eq!((loaded.tick(), loaded.checksum()), (1, runner.checksum()));
+    /// # Ok::<(), castwork::sim::SaveError>(())
+    /// ```
+    pub fn to_bytes(&self) -> Vec<u8> {
+        unpinned::to_bytes(pinned(self.sim.__cast()), &self.progress)
     }
 
     /// Saves to a file. A crash or a full disk leaves the previous file whole.
-    pub fn write_file<C: Pinned>(&self, path: impl AsRef<Path>) -> Result<(), SaveError> {
-        Ok(castwork_save::write_atomic(path.as_ref(), &self.to_bytes::<C>()?)?)
+    pub fn write_file(&self, path: impl AsRef<Path>) -> Result<(), SaveError> {
+        Ok(castwork_save::write_atomic(path.as_ref(), &self.to_bytes())?)
     }
 
     /// Carries on from a save, through the game's [`migration`](Sim::migration). The game's fields
     /// outside the cast stay as they are, and a history starts again from the loaded tick.
-    pub fn load_bytes<C: Pinned>(&mut self, bytes: &[u8]) -> Result<(), SaveError> {
-        self.cast::<C>()?;
-        let (loaded, progress) =
-            unpinned::load_with_runner::<C, Progress>(&self.sim.migration(), bytes)?;
-        let progress = progress.ok_or(SaveError::NoRunner)?;
-        let cast = self.sim.dyn_cast_mut().ok_or(SaveError::NotItsCast)?;
-        // Unlike a move, this keeps the cast's history and tells a renderer of the rewind.
-        cast.arena_mut().clone_from(loaded.arena());
-        self.resume(progress);
+    pub fn load_bytes(&mut self, bytes: &[u8]) -> Result<(), SaveError> {
+        let migration = self.sim.migration();
+        pinned(self.sim.__cast());
+        let progress = load(self.sim.__cast_mut(), &migration, bytes, None)?;
+        self.resume(progress.ok_or(SaveError::NoRunner)?);
         Ok(())
     }
 
     /// [`load_bytes`](Self::load_bytes) from a file. [`SaveError::is_not_found`] tells whether
     /// there is no save yet.
-    pub fn read_file<C: Pinned>(&mut self, path: impl AsRef<Path>) -> Result<(), SaveError> {
+    pub fn read_file(&mut self, path: impl AsRef<Path>) -> Result<(), SaveError> {
         let path = path.as_ref();
-        self.load_bytes::<C>(&castwork_save::read_bytes(path)?).map_err(|error| match error {
+        self.load_bytes(&castwork_save::read_bytes(path)?).map_err(|error| match error {
             SaveError::File(error) => error.in_file(path).into(),
             error => error,
         })
@@ -99,21 +104,48 @@ impl<S: Sim> Runner<S> {
     /// The state as a save that `castwork diff` reads, if it is a cast. It need not be pinned,
     /// since a snapshot is for the build that took it.
     pub fn snapshot(&self) -> Option<Vec<u8>> {
-        Some(self.sim.dyn_cast()?.snapshot(&self.progress))
+        Some(unpinned::to_bytes(self.sim.__cast()?, &self.progress))
     }
 
-    /// Carries on from `progress`, with a game that has just been replaced.
-    pub(crate) fn resume(&mut self, progress: Progress) {
+    /// Carries on from `progress` and a snapshot. A game that is no cast stays as it is.
+    pub(crate) fn load_snapshot(&mut self, bytes: &[u8], progress: Progress) -> Result<(), Error> {
+        load(self.sim.__cast_mut(), &Migration::new(), bytes, Some(progress))?;
+        self.resume(progress);
+        Ok(())
+    }
+
+    fn resume(&mut self, progress: Progress) {
         self.progress = progress;
         self.effects.clear();
-        self.checkpoints.start_again();
-        // With no history there is nothing to start again, and one that fails is reported by the
-        // game's next checkpoint.
-        let _: Result<(), HistoryError> = self.checkpoint();
+        self.record(0);
     }
+}
 
-    fn cast<C: Pinned>(&self) -> Result<&C, SaveError> {
-        let cast = self.sim.dyn_cast().and_then(|cast| (cast as &dyn Any).downcast_ref());
-        cast.ok_or(SaveError::NotItsCast)
+/// Overwrites the cast, unless there is no progress to go with it, either `known` or in the save.
+fn load<C: AnyCast>(
+    cast: Option<&mut C>,
+    migration: &Migration,
+    bytes: &[u8],
+    known: Option<Progress>,
+) -> Result<Option<Progress>, Error> {
+    let Some(cast) = cast else { return Ok(known) };
+    let (loaded, saved) = unpinned::load(migration, bytes)?;
+    // Unlike a move, this keeps the cast's own history, and what it has reserved for attempts.
+    Ok(known.or(saved).inspect(|_| cast.clone_from(&loaded)))
+}
+
+/// The game's cast, in a program that builds.
+fn pinned<C: AnyCast>(cast: Option<&C>) -> &C {
+    const {
+        assert!(
+            is_cast::<C>(),
+            "only a runner of a cast can be saved or loaded: write `cast_state!` in its `impl Sim`"
+        );
+        assert!(
+            C::IS_PINNED,
+            "a runner is saved or loaded, but its cast is not pinned, so its kinds' numbers could \
+             move: add `pin_stores! {{ FirstKind = 0, SecondKind = 1 }}` after `cast!`"
+        );
     }
+    cast.expect("`cast_state!` always gives its cast")
 }

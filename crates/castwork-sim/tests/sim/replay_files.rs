@@ -24,7 +24,12 @@ fn blocks() -> Vec<(u32, Vec<u8>)> {
 
 /// The fixture with its blocks edited and its checks made right.
 fn forged(edit: impl FnOnce(&mut Vec<(u32, Vec<u8>)>)) -> Vec<u8> {
-    let (mut blocks, mut file, mut check) = (blocks(), b"CWREPLAY\x01\0\0\0".to_vec(), 0);
+    forged_as(1, edit)
+}
+
+fn forged_as(version: u32, edit: impl FnOnce(&mut Vec<(u32, Vec<u8>)>)) -> Vec<u8> {
+    let mut file = [&b"CWREPLAY"[..], &version.to_le_bytes()].concat();
+    let (mut blocks, mut check) = (blocks(), 0);
     edit(&mut blocks);
     for (kind, payload) in blocks {
         let mut block = [kind, payload.len() as u32].map(u32::to_le_bytes).concat();
@@ -116,6 +121,23 @@ fn forged_files_are_refused_by_name() {
 }
 
 #[test]
+fn version_2_has_one_sound_block_of_constants_after_its_header() {
+    let with = |constants: &[u8]| forged_as(2, |blocks| blocks.insert(1, (5, constants.into())));
+    let problem = |bytes: Vec<u8>| verify(&bytes).unwrap_err().to_string();
+    assert_eq!(verify(&with(&[])).unwrap(), verify(VERSION_1).unwrap());
+    assert!(problem(forged_as(2, |_| {})).contains("no constants follow"));
+    assert!(problem(forged(|blocks| blocks.insert(2, (5, Vec::new())))).contains("unknown kind"));
+
+    let entry = |name: &[u8]| [&[name.len() as u8], name, &[7; 8]].concat();
+    let (a, b) = (entry(b"a"), entry(b"b"));
+    assert!(problem(with(&[&a[..], &b].concat())).contains("the constant \"a\""));
+    let too_many: Vec<_> = (b'0'..=b'z').flat_map(|letter| entry(&[letter; 8])).collect();
+    for bad in [&a[..9], &[&b[..], &a].concat(), &a.repeat(2), &entry(b"\xff"), &too_many] {
+        assert!(problem(with(bad)).contains("its constants are malformed"));
+    }
+}
+
+#[test]
 fn seeded_mutations_with_right_checks_never_panic() {
     let (mut rng, mut played) = (Rng::new(1), 0);
     for _ in 0..5000 {
@@ -164,8 +186,8 @@ fn checksums_of_another_version_play_but_do_not_verify() {
 
 #[test]
 fn a_newer_format_is_refused_by_number() {
-    let error = verify(b"CWREPLAY\x02\0\0\0").unwrap_err();
-    assert!(error.to_string().contains("in format 2"), "{error}");
+    let error = verify(b"CWREPLAY\x03\0\0\0").unwrap_err();
+    assert!(error.to_string().contains("in format 3"), "{error}");
 }
 
 #[test]

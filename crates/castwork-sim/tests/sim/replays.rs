@@ -69,7 +69,7 @@ fn a_seek_plays_only_from_the_nearest_state() {
     struct Counted(Pond);
     impl Sim for Counted {
         type Input = Pad;
-        cast_state!(0.cast);
+        cast_state!(0.cast, 0.effects);
         fn step(&mut self, inputs: &[Pad], rng: &mut Rng) {
             STEPS.set(STEPS.get() + 1);
             self.0.step(inputs, rng);
@@ -164,9 +164,9 @@ fn loading_a_save_made_while_recording_is_a_rewind() {
     let mut runner = played::<Pond>(0);
     let mut recorder = Recorder::new(Vec::new(), "game", 2, &runner).unwrap();
     record_to(&mut recorder, &mut runner, 10);
-    let save = runner.to_bytes::<Cast>().unwrap();
+    let save = runner.to_bytes();
     (0..30).for_each(|_| recorder.step(&mut runner, &[dropping(); 2]).unwrap());
-    runner.load_bytes::<Cast>(&save).unwrap();
+    runner.load_bytes(&save).unwrap();
     record_to(&mut recorder, &mut runner, 4000);
 
     let replay = finished(recorder);

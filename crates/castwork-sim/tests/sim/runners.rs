@@ -47,18 +47,71 @@ fn a_cloned_state_returns_to_any_held_tick() {
 
 #[test]
 fn a_history_bounded_in_bytes_steps_back_until_it_runs_out() {
+    fn oldest<S: Sim<Input = Pad> + Clone + Default>(bytes: usize) -> u64 {
+        let mut runner = played::<S>(0);
+        runner.keep_history(History::undo(bytes)).unwrap();
+        for tick in 1..=200 {
+            play_to(&mut runner, tick);
+            runner.checkpoint().unwrap();
+        }
+        while runner.restore(runner.tick() - 1).is_ok() {
+            assert_eq!(runner.checksum(), played::<S>(runner.tick()).checksum());
+        }
+        assert!(runner.checkpoints().eq(runner.tick()..=200));
+        runner.tick()
+    }
+    assert!((100..190).contains(&oldest::<Pond>(64 << 10)));
+    // A copy counts as its own size and the two totals that it hashes.
+    assert_eq!(oldest::<Ledger>(10 * (size_of::<Ledger>() + 8)), 190);
+}
+
+#[test]
+fn a_runners_history_is_in_the_casts_budget_while_it_lasts() {
     let mut runner = played::<Pond>(0);
-    runner.keep_cast_history(History::undo(64 << 10)).unwrap();
-    for tick in 1..=200 {
-        play_to(&mut runner, tick);
-        runner.checkpoint().unwrap();
+    runner.keep_history(History::undo(8 << 20)).unwrap();
+    assert!(runner.sim().cast.budget().history_bytes > 8 << 20);
+    assert!(runner.into_sim().cast.budget().history_bytes < 1 << 20);
+}
+
+/// Raises in whichever queues `raise` picks, and declares only the first.
+#[derive(Clone)]
+struct Noisy([Effects; 2], fn(&mut [Effects; 2]));
+
+impl Sim for Noisy {
+    type Input = ();
+    fn step(&mut self, _: &[()], _: &mut Rng) {
+        self.1(&mut self.0);
     }
-    while runner.restore(runner.tick() - 1).is_ok() {
-        assert_eq!(runner.checksum(), played::<Pond>(runner.tick()).checksum());
+    fn hash(&self, _: &mut Hasher) {}
+    fn effects(&mut self) -> Option<&mut Effects> {
+        Some(&mut self.0[0])
     }
-    assert!((100..190).contains(&runner.tick()), "{runner:?}");
-    let not_a_cast = played::<Ledger>(0).keep_cast_history(History::undo(1 << 10));
-    assert_eq!(not_a_cast, Err(HistoryError::NotKept));
+}
+
+#[test]
+fn effects_in_a_queue_that_was_never_declared_are_an_error_at_once() {
+    let start = || Runner::new(Noisy(Default::default(), |queues| queues[1].raise(1u8)), 0);
+    let error = SyncTest::new(start, 2).unwrap().step(&[()]).unwrap_err();
+    assert_eq!(error, SyncError::UndeclaredEffects(1));
+
+    let panic = std::panic::catch_unwind(|| start().step(&[()])).unwrap_err();
+    assert!(panic.downcast_ref::<String>().unwrap().contains("`cast_state!(cast, effects)`"));
+}
+
+#[test]
+fn effects_that_the_rules_discard_themselves_are_no_error() {
+    let rule = |queues: &mut [Effects; 2]| {
+        Effects::new().raise(1u8);
+        queues[1].raise(2u8);
+        queues[1].clear();
+        queues[0].raise(3u8);
+        queues[1] = queues[0].clone();
+        let mut ahead = Runner::new(Noisy(Default::default(), |queues| queues[0].raise(4u8)), 0);
+        ahead.step(&[()]);
+    };
+    let mut runner = Runner::new(Noisy(Default::default(), rule), 0);
+    (0..3).for_each(|_| runner.step(&[()]));
+    assert!(runner.effects().of::<u8>().eq([3]));
 }
 
 #[test]
@@ -161,10 +214,10 @@ fn a_warm_tick_allocates_nothing() {
 #[test]
 fn saving_at_100_and_playing_100_more_equals_playing_200() {
     let path = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join("pond.save");
-    played::<Pond>(100).write_file::<Cast>(&path).unwrap();
+    played::<Pond>(100).write_file(&path).unwrap();
 
     let mut loaded = Runner::new(Pond::default(), 999);
-    loaded.read_file::<Cast>(&path).unwrap();
+    loaded.read_file(&path).unwrap();
     assert_eq!((loaded.tick(), loaded.seed()), (100, 7));
     play_to(&mut loaded, 200);
     assert_eq!(loaded.checksum(), played::<Pond>(200).checksum());
@@ -186,16 +239,16 @@ fn a_file_loads_through_the_games_migration() {
 
     let path = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join("earlier.save");
     let earlier = played::<Pond>(50);
-    earlier.write_file::<crate::games::Cast>(&path).unwrap();
+    earlier.write_file(&path).unwrap();
 
     let mut later = Runner::new(Later(Cast::new(), Migration::new), 0);
-    assert!(later.read_file::<Cast>(path.with_extension("gone")).unwrap_err().is_not_found());
-    let refusal = later.read_file::<Cast>(&path).unwrap_err();
+    assert!(later.read_file(path.with_extension("gone")).unwrap_err().is_not_found());
+    let refusal = later.read_file(&path).unwrap_err();
     assert!(!refusal.is_not_found());
     assert!(format!("{refusal:?}").contains("\n  `Stone.depth` is in the save"), "{refusal:?}");
 
     later.sim_mut().1 = || Migration::new().rename::<Stone>("depth", "sunk");
-    later.read_file::<Cast>(&path).unwrap();
+    later.read_file(&path).unwrap();
     let depths = earlier.sim().cast.pool::<crate::games::Stone>().iter().map(|stone| stone.depth);
     let sunk: Vec<_> = later.sim().0.pool::<Stone>().iter().map(|stone| stone.sunk).collect();
     assert!(!sunk.is_empty() && depths.eq(sunk));
@@ -206,7 +259,7 @@ fn a_file_loads_through_the_games_migration() {
 fn a_load_starts_the_history_again() {
     let mut runner = Runner::new(Pond::default(), 999);
     runner.keep_history(8).unwrap();
-    runner.load_bytes::<Cast>(&played::<Pond>(3).to_bytes::<Cast>().unwrap()).unwrap();
+    runner.load_bytes(&played::<Pond>(3).to_bytes()).unwrap();
     assert_eq!(runner.restore(0), Err(HistoryError::Dropped));
     play_to(&mut runner, 6);
     runner.restore(3).unwrap();
@@ -216,13 +269,12 @@ fn a_load_starts_the_history_again() {
 #[test]
 fn a_load_that_fails_changes_nothing() {
     let mut runner = played::<Pond>(20);
-    let save = played::<Pond>(5).to_bytes::<Cast>().unwrap();
-    let cut = runner.load_bytes::<Cast>(&save[..save.len() - 1]);
+    let save = played::<Pond>(5).to_bytes();
+    let cut = runner.load_bytes(&save[..save.len() - 1]);
     assert!(matches!(cut, Err(SaveError::File(_))));
-    let bare = runner.load_bytes::<Cast>(&castwork::save::to_bytes(&Cast::new()));
+    let bare = runner.load_bytes(&castwork::save::to_bytes(&Cast::new()));
     assert!(matches!(bare, Err(SaveError::NoRunner)));
     assert_eq!(runner.checksum(), played::<Pond>(20).checksum());
-    assert!(matches!(played::<Ledger>(0).to_bytes::<Cast>(), Err(SaveError::NotItsCast)));
 }
 
 #[test]

@@ -1,10 +1,15 @@
 use crate::games::*;
+use castwork::Handle;
 use castwork::sim::*;
 use std::cell::Cell;
+use std::collections::HashMap;
 use std::rc::Rc;
 
-fn failure<S: Sim<Input = Pad>>(test: Result<SyncTest<S>, SyncError>) -> Option<String> {
-    let mut test = test.unwrap();
+fn failure<S: Rewind<Input = Pad>>(
+    start: impl FnMut() -> Runner<S>,
+    depth: usize,
+) -> Option<String> {
+    let mut test = SyncTest::new(start, depth).unwrap();
     let absent = |tick| if tick < 70 { Players::NONE } else { Players::NONE.with(1) };
     (0..100)
         .find_map(|tick| test.step_without(&pads(tick), absent(tick)).err())
@@ -26,6 +31,8 @@ struct Faulty {
     fault: fn(&mut Faulty, &mut Rng),
 }
 
+impl Rewind for Faulty {}
+
 impl Sim for Faulty {
     type Input = Pad;
     cast_state!(pond.cast);
@@ -44,15 +51,14 @@ impl Sim for Faulty {
 }
 
 fn with_fault(fault: fn(&mut Faulty, &mut Rng)) -> Option<String> {
-    let game = Faulty { pond: Pond::default(), outside: 0, fault };
-    failure(SyncTest::of_cast(Runner::new(game, 1), 8))
+    failure(|| Runner::new(Faulty { pond: Pond::default(), outside: 0, fault }, 1), 8)
 }
 
 #[test]
 fn sound_games_pass_at_any_depth() {
     for depth in [0, 1, 8, 200] {
-        assert_eq!(failure(SyncTest::new(played::<Pond>(5), depth)), None);
-        assert_eq!(failure(SyncTest::new(played::<Ledger>(5), depth)), None);
+        assert_eq!(failure(|| played::<Pond>(5), depth), None);
+        assert_eq!(failure(|| played::<Ledger>(5), depth), None);
     }
     assert_eq!(with_fault(|_, _| {}), None);
 }
@@ -90,7 +96,8 @@ fn a_stored_nan_is_caught_with_its_field_and_bits() {
 #[test]
 fn an_effect_that_differs_is_caught() {
     let failure = with_fault(|game, _| game.pond.effects.raise(game.outside));
-    assert_eq!(failure.unwrap(), "tick 50 raised [1] the first time, and [2] after a rewind");
+    let expected = "tick 50 raised [1] the first time, and [2] after a rewind: look for state";
+    assert!(failure.unwrap().starts_with(expected));
 }
 
 #[test]
@@ -116,6 +123,84 @@ fn without_a_cast_the_field_is_the_line_that_hashes_it() {
         }
     }
     let place = format!("{}:{}:15", file!(), line!() - 3);
-    let failure = failure(SyncTest::new(played::<Leaky>(0), 8));
+    let failure = failure(|| played::<Leaky>(0), 8);
     assert_eq!(details(failure), [format!("value 3, hashed at {place}: -1 -> -2")]);
+}
+
+/// A game with a cache beside its cast, which holds a number for each stone.
+#[derive(Clone)]
+struct Cached {
+    cast: Cast,
+    cache: HashMap<Handle<Stone>, u32>,
+    /// What to cache for a stone that has no entry.
+    compute: fn(&Stone) -> u32,
+}
+
+impl Sim for Cached {
+    type Input = u8;
+    cast_state!(cast);
+
+    fn step(&mut self, orders: &[u8], _: &mut Rng) {
+        for &owner in orders.iter().filter(|&&order| order != 0) {
+            _ = self.cast.spawn(Stone { depth: 0.0, owner: owner.into() });
+        }
+        self.cast.each::<Stone>(|me, rest| {
+            let cached = self.cache.entry(me.handle()).or_insert_with(|| (self.compute)(me));
+            rest.globals.scooped += *cached;
+            me.depth += 1.0;
+            if me.depth > 5.0 {
+                me.despawn();
+            }
+        });
+    }
+}
+
+#[track_caller]
+fn check_cache(compute: fn(&Stone) -> u32, expected: Option<(Trial, &str)>) {
+    for (seed, depth) in (0..6).zip([1, 2, 8].into_iter().cycle()) {
+        let game = Cached { cast: Cast::new(), cache: HashMap::new(), compute };
+        let (mut test, mut keys) =
+            (SyncTest::new(Runner::new(game, seed), depth).unwrap(), Rng::new(seed));
+        let failure = (0..40).find_map(|_| test.step(&[keys.range(0..4), keys.range(0..4)]).err());
+        match (&failure, expected) {
+            (None, None) => {}
+            (
+                Some(error @ SyncError::Diverged { trial, differences, .. }),
+                Some((cause, advice)),
+            ) => {
+                assert_eq!(*trial, cause, "{error}");
+                assert!(error.to_string().contains(advice) && differences[0].contains("scooped"));
+                assert_eq!(test.step(&[0, 0]).as_ref(), Err(error));
+            }
+            _ => panic!("seed {seed} gave {failure:?}"),
+        }
+    }
+}
+
+#[test]
+fn a_cache_that_a_wrong_guess_poisons_is_caught() {
+    check_cache(|stone| stone.owner, Some((Trial::WrongGuess, "keyed by handle")));
+}
+
+#[test]
+fn a_cache_that_a_later_load_computes_differently_is_caught() {
+    check_cache(|stone| stone.depth as u32, Some((Trial::Load, "after a load into a fresh game")));
+}
+
+#[test]
+fn a_cache_that_is_the_same_however_it_is_filled_passes() {
+    check_cache(|_| 3, None);
+}
+
+#[test]
+fn set_up_that_differs_each_time_is_caught_before_the_first_step() {
+    let mut made = 0;
+    let start = || {
+        let mut runner = played::<Pond>(0);
+        made += 1;
+        runner.sim_mut().cast.globals_mut().scooped = made;
+        runner
+    };
+    let error = SyncTest::new(start, 8).err().unwrap().to_string();
+    assert!(error.starts_with("tick 0 differs in a second new game") && error.ends_with("1 -> 2"));
 }

@@ -1,6 +1,6 @@
 //! A history of mutations that undo themselves.
 
-use super::Timeline;
+use super::Steps;
 use crate::Mutation;
 use alloc::{collections::VecDeque, vec::Vec};
 
@@ -121,7 +121,7 @@ impl<S: Clone, M: Mutation<S>> UndoLog<S, M> {
     }
 }
 
-impl<S: Clone, M: Mutation<S>> Timeline<S, M> for UndoLog<S, M> {
+impl<S: Clone, M: Mutation<S>> Steps<S, M> for UndoLog<S, M> {
     fn attempt<R>(&mut self, state: &mut S, change: impl FnOnce(&mut Self, &mut S) -> R) -> R {
         self.start_draft(true);
         change(self, &mut state.clone())
@@ -210,7 +210,7 @@ impl<S: Clone, M: Mutation<S>> Timeline<S, M> for UndoLog<S, M> {
         self.steps.len() - self.steps_done
     }
 
-    fn keep_last(&mut self, steps: usize) {
+    fn keep_last(&mut self, _: &mut S, steps: usize) {
         let excess = self.steps_done.saturating_sub(steps);
         let mutations: usize = self.steps.drain(..excess).map(|step| step.mutations).sum();
         self.mutations.drain(..mutations);

@@ -100,7 +100,7 @@ fn a_bound_that_memory_cannot_meet_is_an_error() {
 }
 
 #[test]
-fn a_search_deeper_than_the_history_has_room_for_still_works() {
+fn a_deep_search_that_changes_everything_at_each_level_is_exact() {
     fn descend(node: &mut CastPreview<Cast, Edit, (), u8>, value: u64) {
         if value < 6 {
             node.preview((), fill(1024, value + 1), |next| descend(next, value + 1));
@@ -116,15 +116,26 @@ fn a_search_deeper_than_the_history_has_room_for_still_works() {
 }
 
 #[test]
-fn dispatch_works_with_no_room_for_searching() {
-    let history = History::undo(1 << 20).with_search_bytes(0);
-    let mut game = Game::<Cast>::on_cast_with(Cast::new(), history).unwrap();
-    // Borrowed but not changed, which an attempt would have to set aside.
-    game.state.globals_mut().counters[0] = 0;
-    game.dispatch(0, Action::of([Add(0, 1)]));
-    assert_eq!(game.state.counters(), [1, 0, 0, 0]);
+fn an_action_that_changes_nothing_is_still_a_step() {
+    let mut game = game_after(1);
+    game.dispatch(0, Action::of([Add(0, 0)]));
     game.undo();
-    assert_eq!(game.state.counters(), [0; 4]);
+    assert_eq!((game.state.counters(), game.undo_depth(), game.redo_depth()), ([1, 0, 0, 0], 1, 1));
+}
+
+#[test]
+fn a_checkpoint_of_the_games_own_is_no_action() {
+    let mut game = game_after(2);
+    game.state.globals_mut().counters[1] = 7;
+    game.state.checkpoint().unwrap();
+    game.dispatch(0, Action::of([Add(0, 1)]));
+    game.set_history_limit(Some(2));
+    let (undo, redo): (fn(&mut _), fn(&mut _)) = (Game::<Cast>::undo, Game::<Cast>::redo);
+    let seen = [undo, undo, undo, redo].map(|step| {
+        step(&mut game);
+        (game.state.counters()[..2].to_vec(), game.undo_depth())
+    });
+    assert_eq!(seen, [(vec![2, 7], 1), (vec![1, 0], 0), (vec![1, 0], 0), (vec![2, 7], 1)]);
 }
 
 #[test]

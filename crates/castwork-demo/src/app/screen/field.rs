@@ -5,7 +5,7 @@ use castwork::glam::{Vec2, vec2};
 use castwork::sim::Rng;
 use castwork::{Actor, Handle};
 use castwork_demo::{Body, Cast, FIELD, Kind, Scene, Ship, Spark, heading};
-use ratatui::prelude::*;
+use ratatui::prelude::{Buffer, Color, Position, Rect, Size, Widget};
 use ratatui::widgets::canvas::{Canvas, Painter, Shape};
 
 const DOTS_PER_CELL: Vec2 = vec2(2.0, 4.0);

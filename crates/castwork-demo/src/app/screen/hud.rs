@@ -2,7 +2,7 @@
 
 use super::{DIM, Flow, GOLD, PLAIN, panel, sprites};
 use castwork_demo::{Cast, Kind, MAX_PLAYERS, Phase, SHIP_HP, Scene, WAVES};
-use ratatui::prelude::*;
+use ratatui::prelude::{Alignment, Buffer, Color, Constraint, Line, Rect, Stylize, Text, Widget};
 use ratatui::widgets::{Block, Clear};
 
 /// The field's border, which carries the wave, the score and each ship's state.

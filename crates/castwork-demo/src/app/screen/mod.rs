@@ -5,8 +5,11 @@ mod hud;
 mod panels;
 mod sprites;
 
-use castwork_demo::{Cast, Scored};
-use ratatui::prelude::*;
+use castwork::sim::Runner;
+use castwork_demo::{Game, Scored};
+use ratatui::prelude::{
+    Buffer, Color, Constraint, Layout, Position, Rect, Size, Style, Stylize, Widget, layout,
+};
 use ratatui::widgets::{Block, BorderType, Paragraph, Wrap};
 
 const SMALLEST: Size = Size::new(80, 24);
@@ -62,7 +65,8 @@ impl Screen {
     }
 
     /// Draws a frame, as large as `area` allows.
-    pub fn draw(&self, cast: &Cast, flow: Flow, area: Rect, buffer: &mut Buffer) {
+    pub fn draw(&self, runner: &Runner<Game>, flow: Flow, area: Rect, buffer: &mut Buffer) {
+        let cast = &runner.sim().cast;
         buffer.set_style(area, PLAIN);
         if !Self::fits(area.as_size()) {
             let plea = format!("This game needs a terminal of {SMALLEST} or more. Esc quits.");
@@ -79,7 +83,8 @@ impl Screen {
         frame.render(arena, buffer);
         let backdrop = if flow == Flow::Rewinding { Color::Indexed(17) } else { BLACK };
         field::draw(cast, backdrop, inside, buffer);
-        panels::draw(cast, side, buffer);
+        let oldest = runner.checkpoints().next().unwrap_or(runner.tick());
+        panels::draw(cast, runner.tick() - oldest, side, buffer);
 
         for (scored, ticks) in &self.popups {
             let Position { x, y } = field::cell_at(inside, scored.at);
@@ -106,7 +111,7 @@ fn panel() -> Block<'static> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use castwork_demo::{FIELD, Game, Kind, Scene};
+    use castwork_demo::{FIELD, Kind, Scene};
 
     fn picture(width: u16, height: u16) -> String {
         let mut screen = Screen::default();
@@ -114,7 +119,12 @@ mod tests {
             screen.celebrate(Scored { at, points: 5000 });
         }
         let mut buffer = Buffer::empty(Rect::new(0, 0, width, height));
-        screen.draw(&Game::new(Scene::Waves, 2).cast, Flow::Paused, buffer.area, &mut buffer);
+        screen.draw(
+            &Runner::new(Game::new(Scene::Waves, 2), 1),
+            Flow::Paused,
+            buffer.area,
+            &mut buffer,
+        );
         buffer.content.iter().map(|cell| cell.symbol()).collect()
     }
 

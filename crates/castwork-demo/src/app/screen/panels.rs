@@ -4,7 +4,7 @@ use super::sprites::colour;
 use super::{DIM, panel};
 use castwork::{ByteSize, Stats};
 use castwork_demo::{Cast, Kind};
-use ratatui::prelude::*;
+use ratatui::prelude::{Buffer, Color, Constraint, Layout, Line, Rect, Span, Stylize, Widget};
 use ratatui::widgets::Paragraph;
 
 /// Their width, borders included.
@@ -21,13 +21,13 @@ const KEYS: [(&str, &str); 7] = [
     ("Esc", "quit"),
 ];
 
-/// Draws both, the budget on top.
-pub fn draw(cast: &Cast, area: Rect, buffer: &mut Buffer) {
+/// Draws both, the budget on top. `history` is how many ticks a rewind can go back.
+pub fn draw(cast: &Cast, history: u64, area: Rect, buffer: &mut Buffer) {
     let heights = [Constraint::Fill(1), Constraint::Length(KEYS.len() as u16 + 2)];
     let [top, bottom] = Layout::vertical(heights).areas(area);
 
     let mut lines: Vec<_> = Kind::ALL.into_iter().zip(cast.stats()).map(pool_line).collect();
-    let seconds = cast.arena().undo_depth() as f32 / crate::TICK_RATE as f32;
+    let seconds = history as f32 / crate::TICK_RATE as f32;
     lines.push(total_line("state", ByteSize(Cast::BYTES).to_string()));
     lines.push(total_line("history", format!("{seconds:.1} s")));
     Paragraph::new(lines).block(panel().title(" memory ".bold())).render(top, buffer);

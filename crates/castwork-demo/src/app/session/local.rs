@@ -4,7 +4,7 @@ use super::{Pilot, Session, Turn};
 use anyhow::{Context, Result, ensure};
 use castwork::History;
 use castwork::sim::{Recorder, Runner};
-use castwork_demo::{Cast, Game, Input, bot};
+use castwork_demo::{Game, Input, bot};
 use std::path::Path;
 
 /// A checkpoint keeps only what its tick changed, so this is many seconds of the game.
@@ -20,7 +20,7 @@ pub struct Local {
 impl Local {
     pub fn open(mut runner: Runner<Game>, record: Option<&Path>, rewinds: bool) -> Result<Self> {
         if rewinds {
-            runner.keep_cast_history(HISTORY)?;
+            runner.keep_history(HISTORY)?;
         }
         let players = runner.sim().cast.globals().seats.len();
         let create = |path: &Path| {
@@ -63,15 +63,13 @@ impl Session for Local {
     }
 
     fn rewind(&mut self, ticks: u64) -> Result<()> {
-        let held = self.runner.sim().cast.arena().undo_depth() as u64;
-        Ok(self.runner.restore(self.runner.tick() - ticks.min(held))?)
+        let oldest = self.runner.checkpoints().next().unwrap_or(0);
+        Ok(self.runner.restore(self.runner.tick().saturating_sub(ticks).max(oldest))?)
     }
 
     fn load(&mut self, path: &Path) -> Result<()> {
         ensure!(self.recorder.is_none(), "a recording cannot follow a load");
-        self.runner.read_file::<Cast>(path)?;
-        // The runner cannot go back past a load, so the cast should not count those ticks either.
-        Ok(self.runner.keep_cast_history(HISTORY)?)
+        Ok(self.runner.read_file(path)?)
     }
 
     fn finish(self: Box<Self>) -> Result<()> {
@@ -101,7 +99,7 @@ mod tests {
 
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("middle");
-        local.runner.write_file::<Cast>(&path).unwrap();
+        local.runner.write_file(&path).unwrap();
         local.rewind(1000).unwrap();
         assert_eq!(play(local, 0), start);
 

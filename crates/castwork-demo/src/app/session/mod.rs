@@ -64,7 +64,7 @@ pub fn open(options: &Options) -> Result<Box<dyn Session>> {
     }
     let mut runner = Runner::new(game, options.seed());
     if let Some(path) = &options.load {
-        runner.read_file::<Cast>(path)?;
+        runner.read_file(path)?;
     }
     let record = options.record.as_deref();
     Ok(match options.seating() {

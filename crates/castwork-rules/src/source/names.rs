@@ -1,7 +1,7 @@
 //! The lists of names whose positions are indices.
 
 use super::{Name, Report};
-use crate::{EffectId, Kind, Rules, limits};
+use crate::limits;
 use std::collections::HashMap;
 
 /// The statuses and volatiles that a game knows. A name's position is its index in the bindings.
@@ -101,20 +101,5 @@ impl Default for Names {
             statuses: NameList::new("status", &["status."], limits::STATUSES),
             volatiles: NameList::new("volatile", &["volatile.", "status."], limits::STATUSES),
         }
-    }
-}
-
-impl Rules {
-    /// Finds an effect of one kind, with or without its prefix, or reports that it is unknown.
-    pub(crate) fn resolve(&self, kind: Kind, name: &Name, report: &mut Report) -> EffectId {
-        let ids = [name.text.to_string(), format!("{}{}", kind.prefix(), name.text)];
-        let is_of_kind = |id: &EffectId| self.effect(*id).is_some_and(|it| it.kind == kind);
-        ids.iter().filter_map(|id| self.find(id)).find(is_of_kind).unwrap_or_else(|| {
-            let is_prefixed = name.text.starts_with(kind.prefix());
-            let valid = self.effects.iter().filter(|effect| effect.kind == kind);
-            let valid = valid.map(|effect| if is_prefixed { &effect.id } else { effect.name() });
-            report.unknown(kind.prefix().trim_end_matches('.'), &name.text, name.place, valid);
-            EffectId::NONE
-        })
     }
 }

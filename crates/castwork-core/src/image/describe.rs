@@ -1,32 +1,24 @@
-//! Describing an arena's stores, and filling them from a description.
+//! Describing a running arena.
 
-use super::directory::{Entry, Place, TAG_BYTES};
-use super::{Arena, ArenaError};
-use crate::image::{CarveImage, Image, PoolImage, Store, ValueImage};
-use crate::pool::{Counters, PoolLayout, RawMut, RawRef};
+use super::{CarveImage, Diff, Image, Nan, PoolImage, Store, ValueImage};
+use crate::arena::{Arena, Entry, Place, TAG_BYTES};
+use crate::pool::{Counters, PoolLayout, RawRef};
 use crate::schema::{Name, Shared, Type};
-use crate::{Budget, Diff, Nan, Plain, Stats, StoreName};
+use crate::{Plain, Stats, StoreName};
 use alloc::{string::ToString, vec::Vec};
 
 impl Arena {
-    /// Where every byte goes, and how much of each pool the game has needed.
-    pub fn budget(&self) -> Budget {
-        self.image().budget()
-    }
-
-    /// Starts the peaks again from the present populations, and the other counts from 0.
-    pub fn reset_peaks(&mut self) {
-        let block = self.block.chunks.bytes();
-        let kinds = self.layout.pools.iter().copied().map(Some).zip(&mut self.counters);
-        let own = self.own.entries.iter_mut();
-        let own = own.map(|entry| (entry.place.and_then(|place| place.pool), &mut entry.counters));
-        for (layout, counters) in kinds.chain(own) {
-            let live = layout.map_or(0, |layout| RawRef::new(&layout, block).len());
-            *counters = Counters { peak: live as u32, ..Counters::default() };
-        }
-    }
-
     /// What would have to change to turn this state into `after`.
+    ///
+    /// ```
+    /// # castwork::cast! { orcs: Orc [8] { hp: u32 } }
+    /// # let mut cast = Cast::new();
+    /// let orc = cast.spawn(Orc { hp: 3 })?;
+    /// let before = cast.clone();
+    /// cast.get_mut(orc).unwrap().hp = 1;
+    /// assert_eq!(before.diff(&cast).to_string(), "Orc 0v1 hp: 3 -> 1\n");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn diff(&self, after: &Self) -> Diff {
         self.image().diff(&after.image())
     }
@@ -56,7 +48,7 @@ impl Arena {
         own.sort_by_key(|(_, place)| place.start);
         stores.extend(own.into_iter().map(|(entry, place)| self.own_image(entry, place)));
 
-        let history_bytes = self.history.as_ref().map_or(0, |recorder| recorder.bytes());
+        let history_bytes = self.history_bytes();
         Image {
             bytes: self.bytes(),
             tracking_bytes: self.block.tracking_bytes(),
@@ -120,16 +112,5 @@ impl Arena {
             records,
             bodies,
         }
-    }
-
-    /// Any pool, by name alone.
-    pub(crate) fn raw_named(&mut self, name: StoreName) -> Result<RawMut<'_>, ArenaError> {
-        if let Some(index) = self.layout.index_of(name.to_u16()) {
-            return Ok(self.raw_mut(&self.layout.pools[index], index));
-        }
-        let own = self.own.find(name).and_then(|(index, place)| Some((index, place.pool?)));
-        let (index, layout) = own.ok_or(ArenaError::NoSuchPool(name))?;
-        let bytes = &mut self.block.chunks.bytes_mut()[layout.start..layout.end];
-        Ok(RawMut::new(&layout, bytes, &self.block.marks, &mut self.own.entries[index].counters))
     }
 }

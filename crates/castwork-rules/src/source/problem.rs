@@ -32,7 +32,8 @@ impl fmt::Display for Problem {
 /// Why a file did not load: its first error of syntax, or else every other error.
 ///
 /// It displays as one line for each.
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq, thiserror::Error)]
+#[error("{}", self.lines().join("\n"))]
 #[non_exhaustive]
 pub struct LoadError {
     /// The errors, in the file's order. There is at least one.
@@ -41,21 +42,11 @@ pub struct LoadError {
     pub omitted: usize,
 }
 
-impl fmt::Display for LoadError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut lines: Vec<_> = self.problems.iter().map(Problem::to_string).collect();
-        if self.omitted > 0 {
-            lines.push(format!("and {} more", self.omitted));
-        }
-        f.write_str(&lines.join("\n"))
+impl LoadError {
+    fn lines(&self) -> Vec<String> {
+        let more = (self.omitted > 0).then(|| format!("and {} more", self.omitted));
+        self.problems.iter().map(Problem::to_string).chain(more).collect()
     }
 }
 
-/// As it displays, since this is what `unwrap` and an error returned from `main` show.
-impl fmt::Debug for LoadError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(self, f)
-    }
-}
-
-impl std::error::Error for LoadError {}
+castwork_core::__debug_as_display!(LoadError);

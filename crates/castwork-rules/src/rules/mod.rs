@@ -1,64 +1,13 @@
 //! A loaded rules file.
 
+mod fingerprint;
+
+pub(crate) use fingerprint::Fingerprint;
+
 use crate::script::{Op, Ratio, Scope};
-use crate::state::Fingerprint;
-use crate::{Cause, Event, LoadError, Problem, Vocabulary, load};
-use serde::Deserialize;
+use crate::source::{Name, Names, Placed, Report};
+use crate::{EffectId, Event, Kind, Problem};
 use std::collections::HashMap;
-
-castwork_core::pod! {
-    /// An effect of one [`Rules`], from [`Rules::find`]. A zeroed one is [`NONE`](Self::NONE).
-    #[derive(Default, Eq, Hash)]
-    pub struct EffectId {
-        pub(crate) number: u16,
-    }
-}
-
-impl EffectId {
-    /// No effect: what a battler with no ability or item holds.
-    pub const NONE: Self = Self { number: 0 };
-
-    pub(crate) fn at(index: usize) -> Self {
-        Self { number: index as u16 + 1 }
-    }
-}
-
-/// What an effect is, which decides when it is in play.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize)]
-pub enum Kind {
-    /// In play while it is being used.
-    Move,
-    /// In play while an active battler has the status or volatile of that name.
-    Status,
-    /// In play while its holder is active.
-    Ability,
-    /// In play while its holder is active.
-    Item,
-    /// In play for both sides while it lasts.
-    Weather,
-}
-
-impl Kind {
-    /// What an id may start with, and a reference to it may leave out.
-    pub(crate) fn prefix(self) -> &'static str {
-        match self {
-            Self::Move => "move.",
-            Self::Status => "status.",
-            Self::Ability => "ability.",
-            Self::Item => "item.",
-            Self::Weather => "weather.",
-        }
-    }
-
-    /// The lower runs first when nothing else separates two hooks.
-    pub(crate) fn rank(self) -> u8 {
-        match self {
-            Self::Ability | Self::Item | Self::Weather => 2,
-            Self::Status => 4,
-            Self::Move => 6,
-        }
-    }
-}
 
 /// One record of the file: a move, status, ability, item or weather.
 #[derive(Clone, Debug)]
@@ -91,6 +40,17 @@ impl Effect {
     }
 }
 
+/// One hook of the file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Cause {
+    /// The effect that it belongs to.
+    pub effect: EffectId,
+    /// The event that it is on.
+    pub event: Event,
+    /// The line of its `on`, from 1.
+    pub line: u32,
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Hook {
     pub cause: Cause,
@@ -103,7 +63,7 @@ pub(crate) struct Hook {
     pub chance: Ratio,
     /// The most that running it can take from a turn's steps.
     pub steps: u32,
-    pub ops: Box<[load::Placed<Op>]>,
+    pub ops: Box<[Placed<Op>]>,
 }
 
 /// An effect's hooks by event, each event's in running order.
@@ -146,7 +106,7 @@ pub(crate) struct Roles {
 /// A rules file with every name resolved. It is an ordinary value, which threads can share.
 #[derive(Clone, Debug)]
 pub struct Rules {
-    pub(crate) names: load::Names,
+    pub(crate) names: Names,
     pub(crate) roles: Roles,
     /// For each attacking type, the defending types that the chart lists.
     pub(crate) chart: Vec<Vec<(usize, Ratio)>>,
@@ -156,32 +116,17 @@ pub struct Rules {
     pub(crate) status_effects: Vec<EffectId>,
     pub(crate) volatile_effects: Vec<EffectId>,
     pub(crate) fingerprint: Fingerprint,
+    pub(crate) checksum: u64,
     /// Whether the game supplied the names of statuses and volatiles.
     pub(crate) has_vocabulary: bool,
     pub(crate) warnings: Vec<Problem>,
 }
 
 impl Rules {
-    /// Loads a rules file, taking the names of statuses and volatiles from the file itself.
-    pub fn load(text: &str) -> Result<Self, LoadError> {
-        load::rules(text, None)
-    }
-
-    /// Loads a rules file for a game that knows only these statuses and volatiles.
-    pub fn load_with(text: &str, vocabulary: Vocabulary<'_>) -> Result<Self, LoadError> {
-        load::rules(text, Some(vocabulary))
-    }
-
-    /// Replaces these rules with a changed file's, or leaves them as they are if it has errors.
-    ///
-    /// A battle in progress carries on under new numbers and hooks, and with names added at the end
-    /// of a list. If a name has moved or gone, [`Battle::new`](crate::Battle::new) refuses its state.
-    pub fn reload(&mut self, text: &str) -> Result<(), LoadError> {
-        let [statuses, volatiles] = [self.statuses(), self.volatiles()]
-            .map(|names| names.iter().map(String::as_str).collect::<Vec<_>>());
-        let vocabulary = Vocabulary { statuses: &statuses, volatiles: &volatiles };
-        *self = load::rules(text, self.has_vocabulary.then_some(vocabulary))?;
-        Ok(())
+    /// A hash of all that the file says, for `Sim::constants`. It is the same on every platform and
+    /// in every release, whatever the file's comments, spacing and line endings.
+    pub fn checksum(&self) -> u64 {
+        self.checksum
     }
 
     /// What loaded but is probably a mistake, such as a test for a status that nothing inflicts.
@@ -236,6 +181,19 @@ impl Rules {
         let row = self.chart.get(attacking).into_iter().flatten();
         row.filter(|(defending, _)| defends(*defending)).fold((1, 1), |(num, den), (_, ratio)| {
             narrow(u64::from(num) * u64::from(ratio.num), u64::from(den) * u64::from(ratio.den))
+        })
+    }
+
+    /// Finds an effect of one kind, with or without its prefix, or reports that it is unknown.
+    pub(crate) fn resolve(&self, kind: Kind, name: &Name, report: &mut Report) -> EffectId {
+        let ids = [name.text.to_string(), format!("{}{}", kind.prefix(), name.text)];
+        let is_of_kind = |id: &EffectId| self.effect(*id).is_some_and(|it| it.kind == kind);
+        ids.iter().filter_map(|id| self.find(id)).find(is_of_kind).unwrap_or_else(|| {
+            let is_prefixed = name.text.starts_with(kind.prefix());
+            let valid = self.effects.iter().filter(|effect| effect.kind == kind);
+            let valid = valid.map(|effect| if is_prefixed { &effect.id } else { effect.name() });
+            report.unknown(kind.prefix().trim_end_matches('.'), &name.text, name.place, valid);
+            EffectId::NONE
         })
     }
 }
