@@ -148,12 +148,6 @@ fn a_runners_checkpoints_leave_an_engines_undo_alone() {
     assert_eq!(runner.sim().0.state.pool::<Orc>().len(), 16);
 }
 
-#[test]
-fn a_runner_and_a_match_go_to_other_threads_when_the_game_does() {
-    fn shares<T: Send + Sync>() -> bool {
-        true
-    }
-    assert!(
-        shares::<Runner<Game>>() && shares::<Match<Game>>() && shares::<Match<Game, LinkSocket>>()
-    );
-}
+static_assertions::assert_impl_all!(Runner<Game>: Send, Sync);
+static_assertions::assert_impl_all!(Match<Game>: Send, Sync);
+static_assertions::assert_impl_all!(Match<Game, LinkSocket>: Send, Sync);
