@@ -16,8 +16,6 @@ mod block;
 mod budget;
 mod cast;
 mod encode;
-#[cfg(doc)]
-pub mod example;
 mod handle;
 mod history;
 pub mod image;

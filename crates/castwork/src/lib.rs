@@ -44,6 +44,9 @@
 #![no_std]
 #![forbid(unsafe_code)]
 
+#[cfg(doc)]
+pub mod example;
+
 #[doc(inline)]
 pub use castwork_core::*;
 #[cfg(feature = "net")]

@@ -44,7 +44,7 @@
 /// and `retired: Kind;` keeps the number of a kind that is gone.
 ///
 /// It declares a public struct for each kind, the enum `Kind`, the state `Cast` and its `View`.
-/// [`example`](crate::example) shows them all.
+/// `castwork::example` shows them all.
 #[macro_export]
 macro_rules! cast {
     ($($declaration:tt)*) => {

@@ -1,6 +1,8 @@
 //! What [`cast!`](crate::cast!) generates, for this declaration. It exists only in the docs.
 //!
-//! ```text
+//! ```
+//! use castwork::{Actor, Handle, cast, pin_stores, pod};
+//!
 //! pod! {
 //!     pub struct Body { pub x: f32, pub y: f32 }
 //!     pub struct Score { pub points: u32 }
@@ -12,8 +14,23 @@
 //!     chasers: Chaser [4] { target: Handle<Actor>, speed: f32 = 1.0 }
 //! }
 //! pin_stores! { Spinner = 0, Chaser = 1 }
+//!
+//! # fn main() -> Result<(), castwork::PoolFull> {
+//! let mut cast = Cast::new();
+//! let spinner = cast.spawn_with(Spinner { rate: 0.5 }, Body { x: 4.0, y: 0.0 })?;
+//! let chaser = cast.spawn(Chaser { target: spinner.into(), ..Chaser::default() })?;
+//! cast.get_mut(chaser).unwrap().speed = 0.25;
+//! cast.globals_mut().points += 10;
+//!
+//! cast.each::<Chaser>(|me, rest| me.body.x += rest.body(me.target).unwrap().x * me.speed);
+//! assert_eq!(cast.body(chaser), Some(&Body { x: 1.0, y: 0.0 }));
+//!
+//! assert!(cast.despawn(spinner));
+//! assert!(cast.bodies().map(|(kind, _, _)| kind).eq([Kind::Chaser]));
+//! # Ok(())
+//! # }
 //! ```
-#![allow(missing_docs, unsafe_code)]
+#![allow(missing_docs)]
 
 use crate::{Actor, Handle};
 
