@@ -1,11 +1,11 @@
 //! The board as a `Vec`, with a hand-written `undo`. Both libraries run the very same source.
 
 macro_rules! game {
-    ($module:ident, $library:ident, $name:literal) => {
+    ($module:ident, $($library:ident)::+, $name:literal) => {
         pub mod $module {
             use crate::harness::Contender;
             use crate::turns::{Add, CELLS, MOVES, Rule, digest, moves, with_rules};
-            use $library::{Action, Behavior, Engine, Mutation};
+            use $($library)::+::{Action, Behavior, Engine, Mutation};
 
             type Game = Engine<Vec<i64>, Add, (), u8>;
 
@@ -85,5 +85,5 @@ macro_rules! game {
     };
 }
 
-game!(ours, castwork_turns, "castwork");
+game!(ours, castwork::turns, "castwork");
 game!(peer, herdingcats, "herdingcats");
