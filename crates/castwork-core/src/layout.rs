@@ -47,7 +47,7 @@ impl CastLayout {
         self.bytes
     }
 
-    pub const fn pool(&self, index: usize) -> &PoolLayout {
+    pub(crate) const fn pool(&self, index: usize) -> &PoolLayout {
         &self.pools[index]
     }
 

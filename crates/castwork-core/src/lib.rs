@@ -50,7 +50,8 @@ pub use stats::Stats;
 /// What the macros expand to. It may change in any release.
 #[doc(hidden)]
 pub mod __private {
-    pub use crate::cast::{checks, direct, view};
+    pub use crate::cast::checks::{check_cast, check_padding, check_pins, list_header};
+    pub use crate::cast::{direct, view};
     pub use crate::layout::CastLayout;
     pub use crate::plain::{DefaultFor, Sealed};
     pub use crate::pool::{RawMut, each};

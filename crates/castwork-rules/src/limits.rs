@@ -3,11 +3,11 @@
 /// Bytes in a rules file or a teams file.
 pub const FILE_BYTES: usize = 4 << 20;
 /// Predicates and riders inside one another.
-pub const NESTING: usize = 16;
+pub(crate) const NESTING: usize = 16;
 /// Characters in a name or an id.
-pub const NAME_CHARS: usize = 64;
+pub(crate) const NAME_CHARS: usize = 64;
 /// Errors reported for one file, and likewise warnings.
-pub const PROBLEMS: usize = 200;
+pub(crate) const PROBLEMS: usize = 200;
 
 /// Effects in a file.
 pub const EFFECTS: usize = 65_000;
@@ -20,7 +20,7 @@ pub const RESOURCES: usize = 8;
 /// Names of statuses, and likewise of volatiles.
 pub const STATUSES: usize = 65_000;
 /// Steps in one effect. Each hook, op, predicate and repeated hit is a step.
-pub const EFFECT_STEPS: u32 = 1_000;
+pub(crate) const EFFECT_STEPS: u32 = 1_000;
 
 /// Battlers on a team.
 pub const TEAM: usize = 6;
@@ -29,10 +29,10 @@ pub const MOVES: usize = 8;
 /// Volatiles on one battler at a time. One more is not inflicted.
 pub const VOLATILES: usize = 8;
 /// Hooks that hear one event. With more, the turn finishes without hooks.
-pub const LISTENERS: usize = 128;
+pub(crate) const LISTENERS: usize = 128;
 /// Events fired from inside one another. An op that would go deeper is skipped.
-pub const DEPTH: u8 = 8;
+pub(crate) const DEPTH: u8 = 8;
 /// Steps that hooks may take in one turn. The turn then finishes without them.
-pub const TURN_STEPS: u32 = 10_000;
+pub(crate) const TURN_STEPS: u32 = 10_000;
 /// Turns after which a battle is a draw, unless its `turn_limit` is changed.
 pub const TURNS: u32 = 1_000;

@@ -7,7 +7,7 @@ use std::fmt::{self, Debug};
 use std::ops::Deref;
 
 /// The most bytes that an effect may encode to. A larger type fails to build.
-pub const MAX_EFFECT_BYTES: usize = 48;
+const MAX_EFFECT_BYTES: usize = 48;
 
 pub(crate) const UNDECLARED: &str = "the rules raised effects in a queue that nobody empties: name \
     its field in `cast_state!(cast, effects)`, or return it from `Sim::effects`";
@@ -77,7 +77,7 @@ impl Effects {
         Self { queue: Vec::new(), raised: 0 }
     }
 
-    /// Adds an effect.
+    /// Adds an effect. A type that encodes to more than 48 bytes fails to build.
     #[inline]
     pub fn raise<E: Decode + Debug + 'static>(&mut self, effect: E) {
         self.queue.push(Effect::new(effect));

@@ -48,7 +48,7 @@ pub use castwork_core::{Decode, DecodeError, Encode, Rng, math};
 pub use castwork_save::Migration;
 pub use clock::Clock;
 pub use constants::Constants;
-pub use effects::{Effect, Effects, MAX_EFFECT_BYTES};
+pub use effects::{Effect, Effects};
 pub use hasher::Hasher;
 pub use players::{MAX_PLAYERS, Players};
 pub use replay::{

@@ -167,7 +167,7 @@ impl<N> Timeline<N> {
     }
 
     /// Drops the checkpoints before this position, but never the present one.
-    pub fn forget_before(&mut self, position: usize) {
+    pub(super) fn forget_before(&mut self, position: usize) {
         (0..position.min(self.position)).for_each(|_| _ = self.drop_oldest());
     }
 

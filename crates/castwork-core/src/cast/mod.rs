@@ -1,6 +1,5 @@
 //! What `cast!` implements, and the ordinary functions that its methods call.
 
-#[doc(hidden)]
 pub mod checks;
 #[doc(hidden)]
 pub mod direct;
@@ -111,8 +110,6 @@ pub trait ActorKind: Plain {
 
     #[doc(hidden)]
     const INDEX: usize;
-    #[doc(hidden)]
-    const LAYOUT: &'static PoolLayout = <Self::Cast as AnyCast>::LAYOUT.pool(Self::INDEX);
 
     #[doc(hidden)]
     fn pool<'v, 'a: 'v>(view: &'v ViewOf<'a, Self>) -> &'v PoolMut<'a, Self, BodyOf<Self>>;
@@ -136,8 +133,13 @@ impl Handle<Actor> {
     /// ```
     #[inline]
     pub fn downcast<K: ActorKind>(self) -> Option<Handle<K>> {
-        (self.store_number() == K::LAYOUT.name.to_u16()).then_some(self.retype())
+        (self.store_number() == layout_of::<K>().name.to_u16()).then_some(self.retype())
     }
+}
+
+#[inline(always)]
+const fn layout_of<K: ActorKind>() -> &'static PoolLayout {
+    const { <K::Cast as AnyCast>::LAYOUT.pool(K::INDEX) }
 }
 
 pub type BodyOf<K> = <<K as ActorKind>::Cast as AnyCast>::Body;
@@ -147,27 +149,28 @@ pub type ViewOf<'a, K> = <<K as ActorKind>::Cast as AnyCast>::View<'a>;
 ///
 /// A typed handle goes straight to its pool, and an untyped one looks the pool up first.
 #[diagnostic::on_unimplemented(message = "`{Self}` is neither a kind of this cast nor `Actor`")]
-pub trait Target<C: AnyCast>: Sized {
-    #[doc(hidden)]
+pub trait Target<C: AnyCast>: Locate<C> {}
+
+impl<K: ActorKind> Target<K::Cast> for K {}
+impl<C: AnyCast> Target<C> for Actor {}
+
+/// How a [`Target`] finds its pool. No other crate can name it.
+pub trait Locate<C: AnyCast>: Sized {
     fn index(handle: Handle<Self>) -> Option<usize>;
 
-    #[doc(hidden)]
     fn pool_in<'v, 'a: 'v>(view: &'v C::View<'a>, handle: Handle<Self>) -> Option<&'v RawMut<'a>>;
 
-    #[doc(hidden)]
     fn pool_in_mut<'v, 'a: 'v>(
         view: &'v mut C::View<'a>,
         handle: Handle<Self>,
     ) -> Option<&'v mut RawMut<'a>>;
 
-    #[doc(hidden)]
     fn despawn(cast: &mut C, handle: Handle<Self>) -> bool;
 
-    #[doc(hidden)]
     fn despawn_in(view: &mut C::View<'_>, handle: Handle<Self>) -> bool;
 }
 
-impl<K: ActorKind> Target<K::Cast> for K {
+impl<K: ActorKind> Locate<K::Cast> for K {
     #[inline(always)]
     fn index(_: Handle<K>) -> Option<usize> {
         Some(K::INDEX)
@@ -197,7 +200,7 @@ impl<K: ActorKind> Target<K::Cast> for K {
     }
 }
 
-impl<C: AnyCast> Target<C> for Actor {
+impl<C: AnyCast> Locate<C> for Actor {
     #[inline(always)]
     fn index(handle: Handle<Actor>) -> Option<usize> {
         C::LAYOUT.index_of(handle.store_number())
@@ -205,7 +208,7 @@ impl<C: AnyCast> Target<C> for Actor {
 
     #[inline(always)]
     fn pool_in<'v, 'a: 'v>(view: &'v C::View<'a>, handle: Handle<Actor>) -> Option<&'v RawMut<'a>> {
-        Some(C::pool_in(view, <Self as Target<C>>::index(handle)?))
+        Some(C::pool_in(view, <Self as Locate<C>>::index(handle)?))
     }
 
     #[inline(always)]
@@ -213,16 +216,16 @@ impl<C: AnyCast> Target<C> for Actor {
         view: &'v mut C::View<'a>,
         handle: Handle<Actor>,
     ) -> Option<&'v mut RawMut<'a>> {
-        Some(C::pool_in_mut(view, <Self as Target<C>>::index(handle)?))
+        Some(C::pool_in_mut(view, <Self as Locate<C>>::index(handle)?))
     }
 
     #[inline(always)]
     fn despawn(cast: &mut C, handle: Handle<Actor>) -> bool {
-        <Self as Target<C>>::index(handle).is_some_and(|index| cast.despawn_at(index, handle))
+        <Self as Locate<C>>::index(handle).is_some_and(|index| cast.despawn_at(index, handle))
     }
 
     #[inline(always)]
     fn despawn_in(view: &mut C::View<'_>, handle: Handle<Actor>) -> bool {
-        <Self as Target<C>>::index(handle).is_some_and(|index| C::despawn_in(view, index, handle))
+        <Self as Locate<C>>::index(handle).is_some_and(|index| C::despawn_in(view, index, handle))
     }
 }

@@ -58,7 +58,7 @@ impl<'a> Splitter<'a> {
 
     #[inline(always)]
     pub fn pool<K: ActorKind>(&mut self) -> PoolMut<'a, K, BodyOf<K>> {
-        PoolMut::new(self.raw(K::LAYOUT))
+        PoolMut::new(self.raw(super::layout_of::<K>()))
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]

@@ -186,7 +186,7 @@ macro_rules! __cast {
                 globals: <$Globals as $crate::Plain>::TYPE,
                 spare: $spare,
             };
-            const _: () = $crate::__private::checks::check_cast(__SCHEMA, Cast::BYTES);
+            const _: () = $crate::__private::check_cast(__SCHEMA, Cast::BYTES);
 
             impl $crate::AnyCast for Cast {
                 type Kind = Kind;

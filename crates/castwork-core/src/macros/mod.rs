@@ -25,7 +25,7 @@ mod pod;
 #[macro_export]
 macro_rules! pin_stores {
     ($($Kind:ident = $number:literal),* $(,)?) => {
-        const _: () = $crate::__private::checks::check_pins(
+        const _: () = $crate::__private::check_pins(
             <Cast as $crate::AnyCast>::SCHEMA,
             &[$((::core::stringify!($Kind), $number)),*],
         );

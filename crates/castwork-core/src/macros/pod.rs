@@ -71,7 +71,7 @@ macro_rules! __pod {
         impl ::core::marker::Copy for $Name where $(for<'any> $ty: ::core::marker::Copy),* {}
 
         const _: () = {
-            $crate::__private::checks::check_padding(<$Name as $crate::Plain>::TYPE);
+            $crate::__private::check_padding(<$Name as $crate::Plain>::TYPE);
             // What keeps a `List` of these free of padding.
             ::core::assert!(
                 ::core::mem::size_of::<<$Name as $crate::Plain>::ListHeader>()
@@ -98,7 +98,7 @@ macro_rules! __pod {
                 ),*])),
             };
 
-            type ListHeader = [::core::primitive::u8; $crate::__private::checks::list_header(&[
+            type ListHeader = [::core::primitive::u8; $crate::__private::list_header(&[
                 $(::core::mem::size_of::<<$ty as $crate::Plain>::ListHeader>()),*
             ])];
 

@@ -263,7 +263,6 @@ fn keepers_of_checkpoints_never_disturb_each_other() {
                 13 if rng.bool() => std::mem::swap(&mut cast, &mut spare),
                 13 => cast = Cast::new(),
                 14 if cast.restore(own.0).is_ok() => assert_same(&cast, &own.1),
-                14 => timeline.forget_before(rng.usize(..held)),
                 _ => own = (cast.keep_history(History::rollback(0)).unwrap(), cast.clone()),
             }
             assert_eq!(cast.checksum(), cast.arena().checksum_from_scratch());

@@ -38,7 +38,7 @@ impl fmt::Display for Problem {
 pub struct LoadError {
     /// The errors, in the file's order. There is at least one.
     pub problems: Vec<Problem>,
-    /// How many more there were, past [`limits::PROBLEMS`](crate::limits::PROBLEMS).
+    /// How many more there were, past the 200 that are kept.
     pub omitted: usize,
 }
 

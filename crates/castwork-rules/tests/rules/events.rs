@@ -1,7 +1,7 @@
 //! When events fire, who hears them, and in what order.
 
 use crate::Table;
-use castwork::rules::{Action, Cause, Event, Happening, Side, limits};
+use castwork::rules::{Action, Cause, Event, Happening, Side};
 
 /// An effect whose hook on `Custom(0)` appends a digit to the relay.
 fn digit(id: &str, kind: &str, fields: &str, digit: u8) -> String {
@@ -143,8 +143,8 @@ fn hooks_that_set_each_other_off_are_cut_short() {
         assert_eq!(table.count(|it| it == Happening::Overrun), 1);
         table.count(|it| matches!(it, Happening::Boosted { .. }))
     };
-    assert_eq!(echo(1), usize::from(limits::DEPTH));
-    assert!((100..=limits::TURN_STEPS as usize).contains(&echo(50)));
+    assert_eq!(echo(1), 8);
+    assert!((100..=10_000).contains(&echo(50)));
 }
 
 #[test]
@@ -178,7 +178,7 @@ fn the_trace_says_which_hook_changed_what() {
 
 #[test]
 fn an_event_with_too_many_hooks_runs_none() {
-    for (hooks, relay, overruns) in [(limits::LISTENERS, 128, 0), (limits::LISTENERS + 1, 0, 1)] {
+    for (hooks, relay, overruns) in [(128, 128, 0), (129, 0, 1)] {
         let hooks = r#"(on: "Custom(0)", do: [AddRelay(1)]),"#.repeat(hooks);
         let effects = format!(r#"(id: "a", kind: Ability, hooks: [{hooks}])"#);
         let mut table = Table::new(&effects, r#"ability: "a""#, "");

@@ -168,8 +168,8 @@ fn size_and_nesting_have_limits() {
             nested(rider, "]))", "ApplyTypeChart", depth)
         }];
     for shape in shapes {
-        Rules::load(&with_ops(&shape(limits::NESTING))).unwrap();
-        check(&with_ops(&shape(limits::NESTING + 1)), "nested more than 16 deep");
+        Rules::load(&with_ops(&shape(16))).unwrap();
+        check(&with_ops(&shape(17)), "nested more than 16 deep");
         check(&with_ops(&shape(20_000)), "nested more than 16 deep");
     }
 
@@ -185,8 +185,8 @@ fn size_and_nesting_have_limits() {
     check(&format!("(types: [{:?}])", "x".repeat(65)), "1 to 64 characters");
     check("(types: [\"a\tb\"])", "control character");
 
-    let error = Rules::load(&types(limits::TYPES + limits::PROBLEMS + 3)).unwrap_err();
-    assert_eq!((error.problems.len(), error.omitted), (limits::PROBLEMS, 3));
+    let error = Rules::load(&types(limits::TYPES + 200 + 3)).unwrap_err();
+    assert_eq!((error.problems.len(), error.omitted), (200, 3));
 }
 
 #[test]
@@ -259,10 +259,10 @@ fn an_overlong_id_is_not_copied_for_each_name_in_its_effect() {
 #[test]
 fn suggestions_search_every_name_until_their_budget_is_spent() {
     let skies: String = (0..3_000).map(|n| format!(r#"(id: "w{n}", kind: Weather),"#)).collect();
-    let slips = r#"SetWeather(weather: "ww2999"),"#.repeat(limits::PROBLEMS);
+    let slips = r#"SetWeather(weather: "ww2999"),"#.repeat(200);
     let errors = errors(&with_ops(&slips).replace("effects: [", &format!("effects: [{skies}")));
     assert_eq!(errors[0], "unknown weather `ww2999` -> w2999");
-    assert_eq!(errors[limits::PROBLEMS - 1], "unknown weather `ww2999`");
+    assert_eq!(errors[199], "unknown weather `ww2999`");
 }
 
 #[test]
