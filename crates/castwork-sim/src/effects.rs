@@ -10,7 +10,8 @@ use std::ops::Deref;
 const MAX_EFFECT_BYTES: usize = 48;
 
 pub(crate) const UNDECLARED: &str = "the rules raised effects in a queue that nobody empties: name \
-    its field in `cast_state!(cast, effects)`, or return it from `Sim::effects`";
+    its field in `cast_state!(cast, effects)`, or return it from `Sim::effects`, or clear it \
+    before the step ends";
 
 thread_local! {
     /// The effects raised on this thread, less those that were collected, cleared or dropped.

@@ -67,7 +67,8 @@ pub trait Sim {
     }
 
     /// The data beside the state that the rules read and never change: unit tables, a level, a
-    /// rules file. A replay or a peer that has other [`Constants`] is refused at the start.
+    /// rules file. A replay or a peer that has other [`Constants`] is refused at the start. It must
+    /// not read the state: declare every level, not the present one.
     fn constants(&self) -> Constants {
         Constants::new()
     }

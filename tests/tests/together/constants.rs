@@ -4,7 +4,9 @@ use crate::modes::{check_every_mode, play_match, record};
 use crate::released::orchard;
 use castwork::net::{Match, MatchError, Term};
 use castwork::rules::Rules;
-use castwork::sim::{Constants, Hasher, Replay, Rng, Runner, Sim, cast_state};
+use castwork::sim::{
+    Constants, Hasher, Recorder, Replay, ReplayError, Rng, Runner, Sim, SyncTest, cast_state,
+};
 
 castwork::cast! { globals: u32; scouts: Scout [1] {} }
 castwork::pin_stores! { Scout = 0 }
@@ -103,4 +105,22 @@ fn a_replay_from_before_constants_plays_for_a_game_that_declares_some() {
     }
     let replay = Replay::from_bytes(*include_bytes!("../released/version-1.match.replay")).unwrap();
     assert_eq!(replay.verify(orchard::GAME, Later(orchard::Cast::new())).unwrap().tick, 200);
+}
+
+#[test]
+fn changing_a_constant_ends_a_recording() {
+    let mut runner = Runner::new(usual(), 7);
+    let mut recorder = Recorder::new(Vec::new(), "game", 1, &runner).unwrap();
+    runner.sim_mut().speeds[1] = 1;
+    recorder.step(&mut runner, &[1]).unwrap();
+    runner.sim_mut().speeds[1] = 9;
+    assert!(matches!(recorder.step(&mut runner, &[1]), Err(ReplayError::Unrecorded(1))));
+}
+
+#[test]
+fn the_sync_test_names_a_constant_that_differs_each_time() {
+    let mut speeds = 0..;
+    let start = || Runner::new(Game { speeds: [speeds.next().unwrap(); 4], ..usual() }, 7);
+    let error = SyncTest::new(start, 1).err().unwrap().to_string();
+    assert!(error.ends_with("the constant \"speeds\""), "{error}");
 }

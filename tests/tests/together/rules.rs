@@ -151,3 +151,29 @@ fn a_runners_checkpoints_leave_an_engines_undo_alone() {
 static_assertions::assert_impl_all!(Runner<Game>: Send, Sync);
 static_assertions::assert_impl_all!(Match<Game>: Send, Sync);
 static_assertions::assert_impl_all!(Match<Game, LinkSocket>: Send, Sync);
+
+#[test]
+fn rules_that_undo_an_earlier_step_are_refused_with_or_without_checkpoints() {
+    let rules: [fn(&mut Cast, u32); 2] = [
+        |cast, sum| _ = if sum == 0 { cast.undo() } else { cast.checkpoint().map(drop) },
+        |cast, sum| _ = if sum == 0 { cast.undo() } else { Ok(()) },
+    ];
+    for (rule, is_rewound) in rules.into_iter().flat_map(|rule| [(rule, false), (rule, true)]) {
+        let mut runner = Runner::new(game(rule), 0);
+        runner.sim_mut().cast.keep_history(History::undo(1 << 20)).unwrap();
+        runner.step(&[1, 0]);
+        runner.keep_history(1).unwrap();
+        runner.step(&[1, 0]);
+        if is_rewound {
+            runner.restore(1).unwrap();
+        }
+        // The tick counter makes each step a change, so one undo ends at the step's own start.
+        let undo_twice = || {
+            runner.step(&[0, 0]);
+            runner.sim_mut().rule = |cast, _| (0..2).for_each(|_| _ = cast.undo());
+            runner.step(&[0, 0]);
+        };
+        let panic = std::panic::catch_unwind(std::panic::AssertUnwindSafe(undo_twice)).unwrap_err();
+        assert!(panic.downcast_ref::<&str>().unwrap().contains("rewind from outside"));
+    }
+}

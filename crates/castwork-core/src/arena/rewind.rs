@@ -11,6 +11,13 @@ pub(super) struct OwnHistory {
     newest: Checkpoint,
     /// The last checkpoint found nothing to record, so an `amend` has a step to begin, not to join.
     step_is_due: bool,
+    fence: Option<Fence>,
+}
+
+/// Bars the checkpoints up to a serial number, but for one that equals the state at the fence.
+struct Fence {
+    newest: u64,
+    open: Option<Checkpoint>,
 }
 
 impl OwnHistory {
@@ -50,6 +57,12 @@ impl OwnHistory {
     }
 
     fn go_to(&mut self, arena: &mut Arena, position: usize) {
+        let to = self.timeline.notes()[position];
+        assert!(
+            self.fence.as_ref().is_none_or(|it| to.serial > it.newest || it.open == Some(to)),
+            "a step of the rules went back to a checkpoint of an earlier one, which no save, replay \
+             or rollback would hold: keep what can be taken back in the cast, or rewind from outside"
+        );
         self.timeline.go_to(arena, position);
         self.step_is_due = false;
     }
@@ -63,7 +76,8 @@ impl Arena {
         let newest = Checkpoint { history: unique(), serial: 0, note: 0 };
         let timeline = Timeline::reading(Reader::History, self, history, newest);
         let timeline = timeline.ok_or(HistoryError::TooLarge)?;
-        self.history = Some(Box::new(OwnHistory { timeline, newest, step_is_due: false }));
+        self.history =
+            Some(Box::new(OwnHistory { timeline, newest, step_is_due: false, fence: None }));
         Ok(newest)
     }
 
@@ -227,6 +241,17 @@ impl Arena {
     /// afresh when it changes. It is not state.
     pub fn rewinds(&self) -> u64 {
         self.rewinds
+    }
+
+    /// While it is fenced, going to an older checkpoint panics: the caller is running code that
+    /// must depend on the state alone.
+    #[doc(hidden)]
+    #[inline]
+    pub fn __fence_history(&mut self, is_fenced: bool) {
+        if let Some(own) = self.history.as_deref_mut() {
+            let open = || (!own.timeline.has_changes(&self.block)).then(|| own.current());
+            own.fence = is_fenced.then(|| Fence { newest: own.newest.serial, open: open() });
+        }
     }
 
     #[inline]

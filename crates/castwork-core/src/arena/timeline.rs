@@ -10,7 +10,7 @@ use alloc::{collections::VecDeque, vec::Vec};
 /// Checkpoints of an arena that each carry a note: a tick, say, or the name of an edit.
 ///
 /// A cast's own history is one of these. Make another to keep checkpoints that the cast's `undo`
-/// and `restore` neither see nor disturb. It outlasts the arena: pass it one of the same size that
+/// and `restore` neither see nor disturb. It outlasts the arena: pass it one of the same cast that
 /// took the first's place, and that counts as one more change. Taking turns with a third timeline
 /// is just as exact, but costs the whole state at each turn.
 ///
@@ -47,6 +47,8 @@ pub struct Timeline<N> {
     token: usize,
     /// The types of the game's own stores, which an arena that took another's place never learnt.
     types: Vec<Entry>,
+    /// The size of the arena and the fingerprint of its cast.
+    shape: (usize, u64),
 }
 
 /// A chunk that differs across a step, and its page on the side of the step that the shadow is not.
@@ -60,6 +62,10 @@ struct Edit {
 pub(super) struct Follower {
     token: Option<usize>,
     pub bytes: usize,
+}
+
+fn shape_of(arena: &Arena) -> (usize, u64) {
+    (arena.bytes(), arena.layout.schema.fingerprint())
 }
 
 impl<N> Timeline<N> {
@@ -96,6 +102,7 @@ impl<N> Timeline<N> {
             max_edits,
             history,
             token: unique(),
+            shape: shape_of(arena),
             types: Vec::with_capacity(arena.own.entries.capacity()),
         };
         arena.reserve_attempts()?;
@@ -120,7 +127,7 @@ impl<N> Timeline<N> {
     /// demands.
     ///
     /// # Panics
-    /// If fewer than `kept` are held, or the arena is of another size.
+    /// If fewer than `kept` are held, or the arena is of another size or cast.
     pub fn record(&mut self, arena: &mut Arena, kept: usize, note: N) {
         self.follow(arena);
         let block = &arena.block;
@@ -156,7 +163,7 @@ impl<N> Timeline<N> {
     /// Returns the arena to a checkpoint exactly, back or forward, and gives its note.
     ///
     /// # Panics
-    /// If no checkpoint has that position, or the arena is of another size.
+    /// If no checkpoint has that position, or the arena is of another size or cast.
     pub fn go_to(&mut self, arena: &mut Arena, position: usize) -> &N {
         self.follow(arena);
         self.seek(position, &arena.block);
@@ -199,6 +206,7 @@ impl<N> Timeline<N> {
 
     #[cold]
     fn adopt(&mut self, arena: &mut Arena) {
+        assert!(self.shape == shape_of(arena), "a timeline was given another cast's arena");
         self.pages.mark_all(&arena.block);
         for entry in &self.types {
             arena.own.learn(entry.name, entry.fingerprint, entry.record.clone());

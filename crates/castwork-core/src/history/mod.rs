@@ -74,7 +74,7 @@ pub enum HistoryError {
     NotKept,
     /// The memory for the bound is not to be had.
     TooLarge,
-    /// The checkpoint fell out of the bound, or was undone and then written over.
+    /// The checkpoint was never taken, fell out of the bound, or was undone and then written over.
     Dropped,
     /// The checkpoint is another cast's, or from before the last `keep_history`.
     Foreign,
@@ -92,7 +92,7 @@ impl fmt::Display for HistoryError {
             Self::NotKept => "no history is being kept: call `keep_history` first",
             Self::TooLarge => "there is not enough memory for that history: lower its bound",
             Self::Dropped => {
-                "the checkpoint is no longer held: it fell out of the history's bound, \
+                "no such checkpoint is held: it was never taken, fell out of the history's bound, \
                  or was undone and written over"
             }
             Self::Foreign => "the checkpoint belongs to another cast or to an earlier history",

@@ -89,9 +89,7 @@ impl Pages {
 
     /// Marks every chunk that can differ from a block that this has not been following.
     pub fn mark_all(&self, block: &Block) {
-        let count = block.chunks.all().len();
-        assert!(count == self.shadow.len(), "a timeline was given an arena of another size");
-        let shadowed = (0..count).filter(|&index| self.shadow[index] != ZEROES);
+        let shadowed = (0..self.shadow.len()).filter(|&index| self.shadow[index] != ZEROES);
         for index in shadowed.chain(block.marks.ever_marked()) {
             block.marks.mark_for(self.reader, index);
         }

@@ -3,7 +3,7 @@
 use super::ReplayError;
 use super::format::{self, Header};
 use super::writer::Writer;
-use crate::{Encode, MAX_PLAYERS, Players, RUNNER_CHECKSUM_VERSION, Runner, Sim};
+use crate::{Constants, Encode, MAX_PLAYERS, Players, RUNNER_CHECKSUM_VERSION, Runner, Sim};
 use std::fs::File;
 use std::io::Write;
 use std::marker::PhantomData;
@@ -30,6 +30,8 @@ pub struct Recorder<I, W: Write = File> {
     keyframe_every: Option<u64>,
     /// The tick and size of the last state written.
     last_state: (u64, usize),
+    /// What the file declares, and the runner's count of edits when they were last compared.
+    constants: (Constants, u64),
     input: PhantomData<fn(I)>,
 }
 
@@ -102,6 +104,7 @@ impl<I: Encode, W: Write> Recorder<I, W> {
             checksums,
             keyframe_every: None,
             last_state,
+            constants: (runner.sim().constants(), runner.edits),
             input: PhantomData,
         })
     }
@@ -182,7 +185,8 @@ impl<I: Encode, W: Write> Recorder<I, W> {
             None | Some(0) => tick == self.tick(),
             Some(&recorded) => recorded == format::short_checksum(runner.checksum()),
         };
-        if !on_course {
+        let is_edited = std::mem::replace(&mut self.constants.1, runner.edits) != runner.edits;
+        if !on_course || is_edited && runner.sim().constants() != self.constants.0 {
             return Err(self.file.stop(ReplayError::Unrecorded(tick)));
         }
         if tick < self.tick() {

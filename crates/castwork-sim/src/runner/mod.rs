@@ -38,6 +38,8 @@ pub struct Runner<S: Sim> {
     /// The inputs with those of departed players blanked. Kept for its memory.
     blanked: Vec<S::Input>,
     past: Option<Past<S>>,
+    /// How often the game has been lent out to be changed.
+    pub(crate) edits: u64,
 }
 
 impl<S: Sim> Runner<S> {
@@ -50,13 +52,15 @@ impl<S: Sim> Runner<S> {
             effects: Effects::new(),
             blanked: Vec::new(),
             past: None,
+            edits: 0,
         }
     }
 
     /// Plays one tick, with an input for each player in order.
     ///
     /// # Panics
-    /// If the rules leave effects in a queue that [`Sim::effects`] does not give.
+    /// If the rules leave effects in a queue that [`Sim::effects`] does not give, or take their
+    /// cast back to a checkpoint from before this step.
     #[inline]
     pub fn step(&mut self, inputs: &[S::Input]) {
         self.step_without(inputs, Players::NONE);
@@ -90,6 +94,7 @@ impl<S: Sim> Runner<S> {
         if let Some(stray) = self.sim.effects() {
             stray.clear();
         }
+        self.fence_history(true);
         let uncollected = effects::uncollected();
         let Progress { tick, rng, departed, .. } = &mut self.progress;
         for player in absent.iter() {
@@ -109,6 +114,7 @@ impl<S: Sim> Runner<S> {
         self.sim.step(inputs, rng);
         // A loaded file can claim any tick.
         *tick = tick.saturating_add(1);
+        self.fence_history(false);
 
         self.effects.clear();
         if let Some(raised) = self.sim.effects() {
@@ -149,6 +155,7 @@ impl<S: Sim> Runner<S> {
 
     /// The game, to change outside the rules. No peer or replay will know of the change.
     pub fn sim_mut(&mut self) -> &mut S {
+        self.edits += 1;
         &mut self.sim
     }
 
@@ -178,6 +185,14 @@ impl<S: Sim> Runner<S> {
         h.bytes(bytemuck::bytes_of(&self.progress));
         self.sim.hash(&mut h);
         h.finish()
+    }
+
+    /// The cast's own history is no part of the state, so the rules must not depend on it.
+    #[inline]
+    fn fence_history(&mut self, is_fenced: bool) {
+        if let Some(cast) = self.sim.__cast_mut() {
+            cast.arena_mut().__fence_history(is_fenced);
+        }
     }
 
     pub(crate) fn progress(&self) -> Progress {

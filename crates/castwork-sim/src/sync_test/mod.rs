@@ -64,6 +64,11 @@ pub struct SyncTest<S: Sim, F = Runner<S>> {
 )]
 pub trait Start<S: Sim> {
     fn fresh(&mut self) -> Runner<S>;
+
+    /// The game that the others are compared with.
+    fn first(&mut self) -> Runner<S> {
+        self.fresh()
+    }
 }
 
 impl<S: Sim, F: FnMut() -> Runner<S>> Start<S> for F {
@@ -77,21 +82,31 @@ impl<S: Sim + Clone> Start<S> for Runner<S> {
     fn fresh(&mut self) -> Runner<S> {
         self.clone()
     }
+
+    fn first(&mut self) -> Runner<S> {
+        std::mem::replace(self, self.clone())
+    }
 }
 
 impl<S: Rewind, F: Start<S>> SyncTest<S, F> {
     /// Starts a test that goes back `depth` ticks (at least 1), and guesses up to that many ahead.
-    /// A step costs about `1.5 * depth + 4` of the game's, and a copy of the state.
+    /// A step costs about `1.5 * depth + 5` of the game's, a new game and a save and load.
     ///
-    /// `start` is a function that makes the runner, as each machine would, or a runner to clone.
+    /// `start` is a function that makes the runner, as each machine would. A runner to clone will
+    /// do, if the game's clones share nothing that changes.
     pub fn new(mut start: F, depth: usize) -> Result<Self, SyncError> {
-        let (mut runner, mut guesser, depth) = (start.fresh(), start.fresh(), depth.max(1));
+        let (mut runner, mut guesser, depth) = (start.first(), start.fresh(), depth.max(1));
         runner.keep_history(depth)?;
         guesser.keep_history(0)?;
         let (ticks, rng) = (VecDeque::new(), Rng::new(runner.seed()));
         let mut test =
             Self { start, depth, runner, ticks, guesser, loaded: None, rng, failure: None };
         test.remember(&[])?;
+        let [first, second] = [&test.runner, &test.guesser].map(|runner| runner.sim().constants());
+        if let Some(name) = first.difference(&second) {
+            let (tick, differences) = (test.runner.tick(), vec![format!("the constant {name:?}")]);
+            return Err(SyncError::Diverged { tick, trial: Trial::Start, differences });
+        }
         test.ticks[0].compare_state(&test.guesser, Trial::Start)?;
         Ok(test)
     }
@@ -121,14 +136,20 @@ impl<S: Rewind, F: Start<S>> SyncTest<S, F> {
     }
 
     fn try_step(&mut self, inputs: &[S::Input], absent: Players) -> Result<(), SyncError> {
-        self.reload_at_times();
+        let mut just_loaded = self.load();
         step(&mut self.runner, inputs, absent)?;
         self.remember(inputs)?;
         self.rewind()?;
         self.guess(inputs)?;
         let newest = &self.ticks[self.ticks.len() - 1];
         newest.repeat(&mut self.guesser, Trial::WrongGuess)?;
-        self.loaded.iter_mut().try_for_each(|loaded| newest.repeat(loaded, Trial::Load))
+        for loaded in just_loaded.iter_mut().chain(&mut self.loaded) {
+            newest.repeat(loaded, Trial::Load)?;
+        }
+        if self.rng.range(0..self.depth) == 0 {
+            self.loaded = just_loaded;
+        }
+        Ok(())
     }
 
     /// Keeps the tick just played.
@@ -166,15 +187,11 @@ impl<S: Rewind, F: Start<S>> SyncTest<S, F> {
         Ok(self.guesser.restore(tick)?)
     }
 
-    /// On each early tick, so that a short test has loads too, and then once in about `depth`.
-    fn reload_at_times(&mut self) {
-        let is_due = self.ticks.len() <= self.depth || self.rng.range(0..self.depth) == 0;
-        if is_due && let Some(save) = self.runner.snapshot() {
-            let loaded = self.loaded.insert(self.start.fresh());
-            loaded
-                .load_snapshot(&save, self.runner.progress())
-                .expect("a build loads its own saves");
-        }
+    /// A fresh game that has loaded the present tick, if it is a cast.
+    fn load(&mut self) -> Option<Runner<S>> {
+        let (save, mut loaded) = (self.runner.snapshot()?, self.start.fresh());
+        loaded.load_snapshot(&save, self.runner.progress()).expect("a build loads its own saves");
+        Some(loaded)
     }
 }
 

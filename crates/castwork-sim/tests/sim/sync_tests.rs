@@ -204,3 +204,48 @@ fn set_up_that_differs_each_time_is_caught_before_the_first_step() {
     let error = SyncTest::new(start, 8).err().unwrap().to_string();
     assert!(error.starts_with("tick 0 differs in a second new game") && error.ends_with("1 -> 2"));
 }
+
+#[test]
+fn a_note_that_is_read_once_a_tick_later_is_caught_at_any_depth() {
+    // It is written again whenever its tick is replayed, so only a load can tell.
+    #[derive(Clone, Default)]
+    struct Noted(Pond, u32, u32);
+    impl Sim for Noted {
+        type Input = Pad;
+        cast_state!(0.cast);
+        fn step(&mut self, _: &[Pad], _: &mut Rng) {
+            let tally = self.0.cast.globals_mut();
+            tally.scooped += 1;
+            match tally.scooped.checked_sub(self.2) {
+                Some(0) => self.1 = 5,
+                Some(1) => tally.leavers += self.1,
+                _ => {}
+            }
+        }
+    }
+    for (depth, tick) in [2, 8, 16].into_iter().flat_map(|depth| (20..30).map(move |t| (depth, t)))
+    {
+        let failure = failure(|| Runner::new(Noted(Pond::default(), 0, tick), 1), depth);
+        assert!(failure.unwrap().contains("after a load"));
+    }
+}
+
+#[test]
+fn the_runner_that_is_given_is_the_one_that_its_clones_are_compared_with() {
+    struct Forgetful(u32, u32);
+    impl Clone for Forgetful {
+        fn clone(&self) -> Self {
+            Self(self.0, 0)
+        }
+    }
+    impl Sim for Forgetful {
+        type Input = ();
+        fn step(&mut self, _: &[()], _: &mut Rng) {
+            self.0 += self.1;
+        }
+        fn hash(&self, h: &mut Hasher) {
+            h.u32(self.0);
+        }
+    }
+    assert!(SyncTest::new(Runner::new(Forgetful(0, 1), 1), 2).unwrap().step(&[()]).is_err());
+}
