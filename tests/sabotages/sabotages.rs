@@ -4,7 +4,7 @@
 //! so it is compared with `messages.txt` only under `CASTWORK_ERRORS=exact`, which `.ci/run` sets.
 //! `CASTWORK_ERRORS=bless` rewrites that file.
 
-use std::{env, fs, path::Path};
+use std::{env, fs, path::Path, process::Command};
 
 #[allow(dead_code)]
 mod twin;
@@ -29,10 +29,11 @@ const FALSE_ENUM: (&str, &str) = (
     "fn glyph",
     "#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Liar;
-impl castwork::PodEnum for Liar {
-    const ALL: &'static [Self] = &[Liar];
+impl castwork::Storable for Liar {
     const TYPE: &'static castwork::schema::Type = <u32 as castwork::Plain>::TYPE;
-    fn position(self) -> u8 { 0 }
+    type Bytes = u8;
+    fn read(_: &[u8]) -> Self { Liar }
+    fn write(self, _: &mut [u8]) {}
 }
 pod! { pub struct Padded { small: castwork::Stored<Liar>, large: u32 } }
 
@@ -59,7 +60,10 @@ const SABOTAGES: &[Sabotage] = &[
     ("option_field", &[(PHASE, "phase: Option<u32>")], "`Option<u32>` cannot be stored"),
     ("bare_enum_field", &[(PHASE, "phase: Mood")], "store an enum `E` as `Stored<E>`"),
     ("wrong_default", &[(PHASE, "phase: u32 = true")], "a `bool` cannot be the default of a `u32` field"),
-    ("enum_with_fields", &[("Angry }", "Angry(u8) }")], "`Mood` needs one or more variants with no fields"),
+    ("string_in_a_variant", &[("Angry }", "Angry(String) }")], "`String` cannot be stored"),
+    ("malformed_enum", &[("Angry }", "Angry(u8) = 3 }")], "`Mood` needs one or more variants"),
+    ("wide_tuple_struct", &[("fn glyph", "pod! { pub struct Pair(u8, u8); }\nfn glyph")], "`Pair` can wrap only one type"),
+    ("wrong_migration", &[("base: 2;", "base: 2; migration: || 7u8;")], "`migration:` takes a function"),
     ("enum_by_hand", &[FALSE_ENUM], "`Liar` must be declared with `pod!`"),
     ("cfg_on_a_field", &[(PHASE, "#[cfg(all())] phase: u32")], "`phase` cannot have a `#[cfg]`"),
     ("repr_on_a_kind", &[("bobbers:", "#[repr(packed)] bobbers:")], "`Bobber` cannot have a `#[repr]`"),
@@ -85,18 +89,14 @@ fn the_twin_runs() {
 #[test]
 fn each_mistake_is_refused_in_words_that_name_it() {
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("sabotages");
-    fs::create_dir_all(&folder).unwrap();
-    let cases = trybuild::TestCases::new();
-    for (name, edits, _) in SABOTAGES {
-        let source = edits.iter().fold(include_str!("twin.rs").to_owned(), |source, (old, new)| {
-            assert!(source.contains(old), "{name}: the twin has no `{old}`");
-            source.replacen(old, new, 1)
-        });
-        let path = folder.join(name).with_extension("rs");
-        fs::write(&path, source).unwrap();
-        cases.compile_fail(path);
+    if env::var_os("TRYBUILD").is_some_and(|mode| mode == "overwrite") {
+        return compile_each(&folder);
     }
-    drop(cases);
+    // trybuild prints all that the compiler says, so it runs in a process whose output is kept.
+    _ = fs::remove_dir_all(&folder);
+    let mut again = Command::new(env::current_exe().unwrap());
+    let output = again.arg("each_mistake").env("TRYBUILD", "overwrite").output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
 
     let mut messages = String::new();
     for (name, _, expected) in SABOTAGES {
@@ -116,6 +116,21 @@ fn each_mistake_is_refused_in_words_that_name_it() {
             }
         }
         Err(_) => {}
+    }
+}
+
+/// Leaves what the compiler says of each case beside it.
+fn compile_each(folder: &Path) {
+    fs::create_dir_all(folder).unwrap();
+    let cases = trybuild::TestCases::new();
+    for (name, edits, _) in SABOTAGES {
+        let source = edits.iter().fold(include_str!("twin.rs").to_owned(), |source, (old, new)| {
+            assert!(source.contains(old), "{name}: the twin has no `{old}`");
+            source.replacen(old, new, 1)
+        });
+        let path = folder.join(name).with_extension("rs");
+        fs::write(&path, source).unwrap();
+        cases.compile_fail(path);
     }
 }
 

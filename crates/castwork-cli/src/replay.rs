@@ -51,7 +51,7 @@ pub fn is_one(file: &Path) -> bool {
 pub fn read_save(file: &Path) -> Result<Vec<u8>, Failure> {
     read_bytes(file).map_err(|error| match error.kind() {
         ErrorKind::NotASave if is_one(file) => {
-            Failure::in_file(file, "this is a replay, which only `castwork inspect` reads")
+            Failure::in_file(file, "this is a replay, which `castwork diff` does not read")
         }
         _ => error.into(),
     })

@@ -2,7 +2,7 @@
 
 use crate::StoreName;
 use crate::plain::{Plain, Sealed};
-use crate::schema::{Name, Shape, Type};
+use crate::schema::{Name, Referent, Shape, Type};
 use core::{cmp::Ordering, fmt, hash, marker::PhantomData};
 
 /// Any kind of actor: a `Handle<Actor>` is a handle whose kind is known only at run time.
@@ -82,10 +82,30 @@ impl<T> Handle<T> {
     }
 }
 
-impl<T: 'static> Sealed for Handle<T> {}
-impl<T: 'static> Plain for Handle<T> {
-    const TYPE: &'static Type =
-        &Type { name: Name::Borrowed("Handle"), size: size_of::<Self>(), shape: Shape::Handle };
+/// What a stored handle can point to: [`Actor`], or any plain type. No other crate can name it.
+pub trait Pointee: 'static {
+    const NAME: &'static str;
+    const REFERENT: Referent;
+}
+
+impl Pointee for Actor {
+    const NAME: &'static str = "Actor";
+    const REFERENT: Referent = Referent::Actor;
+}
+
+// Not from `T::TYPE`, which would need itself if `T` held a handle to its own kind.
+impl<T: Plain> Pointee for T {
+    const NAME: &'static str = T::POINTEE.0;
+    const REFERENT: Referent = T::POINTEE.1;
+}
+
+impl<T: Pointee> Sealed for Handle<T> {}
+impl<T: Pointee> Plain for Handle<T> {
+    const TYPE: &'static Type = &Type {
+        name: Name::Borrowed(T::NAME),
+        size: size_of::<Self>(),
+        shape: Shape::Handle(T::REFERENT),
+    };
     type ListHeader = [u8; 4];
 }
 

@@ -26,6 +26,7 @@ impl CastLayout {
             body: <()>::TYPE,
             globals: <()>::TYPE,
             spare: 0,
+            migration: None,
         },
         &[],
         &[],
@@ -51,14 +52,18 @@ impl CastLayout {
         &self.pools[index]
     }
 
+    /// `check_cast` reports a number out of range, in better words than a panic here.
+    pub const fn store(number: usize) -> StoreName {
+        StoreName::game((number % GAME_NAMES as usize) as u16)
+    }
+
     pub const fn pools<const N: usize>(schema: &CastSchema) -> [PoolLayout; N] {
         let none = Sizes { record: 0, body: 0 };
         let mut pools = [PoolLayout::new(StoreName::GLOBALS, 0, Policy::Reject, none, 0); N];
         let (mut index, mut start) = (0, after(0, 1, schema.globals.size));
         while index < N {
             let kind = &schema.kinds[index];
-            // `check_cast` reports a number out of range, in better words than a panic here.
-            let name = StoreName::game((kind.number % GAME_NAMES as usize) as u16);
+            let name = Self::store(kind.number);
             let sizes = Sizes { record: kind.record.size, body: schema.body.size };
             pools[index] = PoolLayout::new(name, kind.capacity, kind.policy, sizes, start);
             start = pools[index].end;

@@ -41,7 +41,7 @@ pub use handle::{Actor, Handle};
 pub use history::{Checkpoint, History, HistoryError};
 pub use image::{Change, ChangeKind, Diff, Nan};
 pub use name::{ActorTag, GAME_BASE, GAME_NAMES, StoreName};
-pub use plain::{Bool, List, ListFull, Plain, PodEnum, Stored};
+pub use plain::{Bool, List, ListFull, Plain, PodEnum, Storable, Stored, Text, TextError};
 pub use policy::Policy;
 pub use pool::{Iter, MAX_CAPACITY, Me, PoolFull, PoolMut, PoolRef};
 pub use rng::Rng;
@@ -51,9 +51,9 @@ pub use stats::Stats;
 #[doc(hidden)]
 pub mod __private {
     pub use crate::cast::checks::{check_cast, check_padding, check_pins, list_header};
-    pub use crate::cast::{direct, view};
+    pub use crate::cast::{IsMigration, direct, view};
     pub use crate::layout::CastLayout;
-    pub use crate::plain::{DefaultFor, Sealed};
+    pub use crate::plain::{DefaultFor, Sealed, variants};
     pub use crate::pool::{RawMut, each};
     pub use alloc::vec::Vec;
     pub use bytemuck::{Pod, Zeroable, bytes_of};

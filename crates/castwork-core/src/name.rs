@@ -11,7 +11,6 @@ pub const GAME_NAMES: u16 = 1024;
 
 /// The stable number of a pool or a carve. Handles and save files carry it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct StoreName(u16);
 
 impl StoreName {
@@ -56,6 +55,14 @@ impl fmt::Display for StoreName {
             Self::RUNNER => f.write_str("runner"),
             Self(number) => write!(f, "game {}", number - GAME_BASE),
         }
+    }
+}
+
+/// As it displays.
+#[cfg(feature = "serde")]
+impl serde::Serialize for StoreName {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
     }
 }
 

@@ -4,8 +4,8 @@
 //! build them at run time, from a file.
 
 use crate::{Policy, StoreName};
-use alloc::{borrow::Cow, sync::Arc};
-use core::{fmt, ops::Deref};
+use alloc::{borrow::Cow, boxed::Box, sync::Arc};
+use core::{any::Any, fmt, ops::Deref};
 use twox_hash::XxHash3_64;
 
 /// The name of a type, field or variant.
@@ -62,10 +62,12 @@ pub enum Shape {
     Float,
     /// One byte, 0 or 1.
     Bool,
-    /// A [`Handle`](crate::Handle) of any kind.
-    Handle,
-    /// One byte: the position of a variant among these.
-    Enum(Shared<[Name]>),
+    /// A [`Handle`](crate::Handle) to this.
+    Handle(Referent),
+    /// UTF-8 with no NUL in it, then zeroes.
+    Text,
+    /// One byte for the position of a variant among these, then its fields, then zeroes.
+    Enum(Shared<[Variant]>),
     /// These fields, in order, with no gaps.
     Struct(Shared<[Field]>),
     /// `len` items.
@@ -85,12 +87,34 @@ pub enum Shape {
     },
 }
 
-/// One field of a struct.
+/// What a handle's type says that it points to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Referent {
+    /// An actor of any kind.
+    Actor,
+    /// An actor of this kind, whose name is the type's.
+    Kind(StoreName),
+    /// An item of one of the game's own pools.
+    Item,
+    /// The file that it came from does not say.
+    Unrecorded,
+}
+
+/// One variant of an enum.
+#[derive(Clone, Debug)]
+pub struct Variant {
+    /// The name that it was declared with.
+    pub name: Name,
+    /// Its data, with no gaps from offset 1. Those of a tuple are named `0`, `1` and so on.
+    pub fields: Shared<[Field]>,
+}
+
+/// One field of a struct or a variant.
 #[derive(Clone, Debug)]
 pub struct Field {
     /// The name that it was declared with.
     pub name: Name,
-    /// Where it starts in the struct, in bytes.
+    /// Where it starts in the struct or the enum, in bytes.
     pub offset: usize,
     /// Its type.
     pub ty: Shared<Type>,
@@ -100,19 +124,25 @@ pub struct Field {
 
 impl Type {
     /// Whether bytes of one type mean the same as bytes of the other. The names of fields and
-    /// variants count; defaults and the names of the types themselves do not.
+    /// variants count, as do handles' kinds; defaults and the names of the types themselves do not.
     pub fn same_shape(&self, other: &Self) -> bool {
         use Shape::*;
-        let same_field = |(a, b): (&Field, &Field)| a.name == b.name && a.ty.same_shape(&b.ty);
+        let same_fields = |a: &[Field], b: &[Field]| {
+            let same = |(a, b): (&Field, &Field)| a.name == b.name && a.ty.same_shape(&b.ty);
+            a.len() == b.len() && a.iter().zip(b).all(same)
+        };
+        let same_variant =
+            |(a, b): (&Variant, &Variant)| a.name == b.name && same_fields(&a.fields, &b.fields);
         core::ptr::eq(self, other)
             || self.size == other.size
                 && match (&self.shape, &other.shape) {
                     (Unsigned, Unsigned) | (Signed, Signed) | (Float, Float) => true,
-                    (Bool, Bool) | (Handle, Handle) => true,
-                    (Enum(a), Enum(b)) => **a == **b,
-                    (Struct(a), Struct(b)) => {
-                        a.len() == b.len() && a.iter().zip(b.iter()).all(same_field)
+                    (Bool, Bool) | (Text, Text) => true,
+                    (Handle(a), Handle(b)) => a == b || [a, b].contains(&&Referent::Unrecorded),
+                    (Enum(a), Enum(b)) => {
+                        a.len() == b.len() && a.iter().zip(b.iter()).all(same_variant)
                     }
+                    (Struct(a), Struct(b)) => same_fields(a, b),
                     (Array { item: a, len: m }, Array { item: b, len: n })
                     | (List { item: a, capacity: m }, List { item: b, capacity: n }) => {
                         m == n && a.same_shape(b)
@@ -125,16 +155,40 @@ impl Type {
     /// [`validate`](crate::image::Value::validate) has nothing to refuse.
     pub fn accepts_any_bytes(&self) -> bool {
         match &self.shape {
-            Shape::Unsigned | Shape::Signed | Shape::Float | Shape::Handle => true,
-            Shape::Bool | Shape::Enum(_) | Shape::List { .. } => false,
+            Shape::Unsigned | Shape::Signed | Shape::Float | Shape::Handle(_) => true,
+            Shape::Bool | Shape::Text | Shape::Enum(_) | Shape::List { .. } => false,
             Shape::Struct(fields) => fields.iter().all(|field| field.ty.accepts_any_bytes()),
             Shape::Array { item, .. } => item.size == 0 || item.accepts_any_bytes(),
+        }
+    }
+
+    /// Whether this type or one inside it passes a test.
+    pub fn any_part(&self, test: &dyn Fn(&Self) -> bool) -> bool {
+        let any = |fields: &[Field]| fields.iter().any(|field| field.ty.any_part(test));
+        test(self)
+            || match &self.shape {
+                Shape::Struct(fields) => any(fields),
+                Shape::Enum(variants) => variants.iter().any(|variant| any(&variant.fields)),
+                Shape::Array { item, .. } | Shape::List { item, .. } => item.any_part(test),
+                _ => false,
+            }
+    }
+
+    /// A struct's fields, or those of the variant that these bytes of an enum hold.
+    pub fn fields(&self, bytes: &[u8]) -> &[Field] {
+        match &self.shape {
+            Shape::Struct(fields) => fields,
+            Shape::Enum(variants) => &variant_in(variants, bytes).fields,
+            _ => &[],
         }
     }
 
     /// A number that types of the [same shape](Self::same_shape) share, on every platform.
     pub fn fingerprint(&self) -> u64 {
         let of = |shape: u8| chain(self.size as u64, &[shape]);
+        let with_field = |hash, field: &Field| {
+            chain_number(chain(hash, field.name.as_bytes()), field.ty.fingerprint())
+        };
         let repeated = |shape, item: &Type, count: usize| {
             chain_number(chain_number(of(shape), count as u64), item.fingerprint())
         };
@@ -143,17 +197,22 @@ impl Type {
             Shape::Signed => of(1),
             Shape::Float => of(2),
             Shape::Bool => of(3),
-            Shape::Handle => of(4),
-            Shape::Enum(variants) => {
-                variants.iter().fold(of(5), |hash, name| chain(hash, name.as_bytes()))
-            }
-            Shape::Struct(fields) => fields.iter().fold(of(6), |hash, field| {
-                chain_number(chain(hash, field.name.as_bytes()), field.ty.fingerprint())
+            // Without the kind, since replays and checksums that are already stored left it out.
+            Shape::Handle(_) => of(4),
+            Shape::Enum(variants) => variants.iter().fold(of(5), |hash, variant| {
+                variant.fields.iter().fold(chain(hash, variant.name.as_bytes()), with_field)
             }),
+            Shape::Struct(fields) => fields.iter().fold(of(6), with_field),
             Shape::Array { item, len } => repeated(7, item, *len),
             Shape::List { item, capacity } => repeated(8, item, *capacity),
+            Shape::Text => of(9),
         }
     }
+}
+
+/// A forged tag reads as the first variant.
+pub(crate) fn variant_in<'a>(variants: &'a [Variant], bytes: &[u8]) -> &'a Variant {
+    variants.get(usize::from(bytes[0])).unwrap_or(&variants[0])
 }
 
 fn chain(hash: u64, bytes: &[u8]) -> u64 {
@@ -170,6 +229,14 @@ impl fmt::Display for Type {
         match &self.shape {
             Shape::Array { item, len } => write!(f, "[{}; {len}]", **item),
             Shape::List { item, capacity } => write!(f, "List<{}, {capacity}>", **item),
+            Shape::Text => write!(f, "Text<{}>", self.size),
+            Shape::Handle(Referent::Actor | Referent::Kind(_)) => {
+                write!(f, "Handle<{}>", self.name)
+            }
+            Shape::Enum(variants) => match (&*self.name, variants.get(1).map(|it| &*it.fields)) {
+                ("Option", Some([some])) => write!(f, "Option<{}>", *some.ty),
+                _ => f.write_str(&self.name),
+            },
             _ => f.write_str(&self.name),
         }
     }
@@ -190,6 +257,8 @@ pub struct CastSchema {
     pub globals: &'static Type,
     /// The bytes left for the game's own pools and carves.
     pub spare: usize,
+    /// Makes what its `migration:` line names, whose type only `castwork::save` knows.
+    pub migration: Option<fn() -> Box<dyn Any>>,
 }
 
 /// One kind of a cast.

@@ -33,7 +33,8 @@ pub enum ErrorKind {
     /// It is sound, but this game would lose or invent data. Each entry says what to declare.
     #[error("{DOES_NOT_FIT}: {}", .0.join("; "))]
     Incompatible(Vec<String>),
-    /// The [`Migration`](crate::Migration) declares something that can never apply.
+    /// The [`Migration`](crate::Migration) declares something that can never apply, or was edited
+    /// rather than added to.
     #[error("the migration is wrong: {0}")]
     BadMigration(String),
 }
@@ -68,7 +69,7 @@ impl Error {
         let remedy = match error {
             ArenaError::TooSmall { carve: Some(_), .. } => " with the migration's `resize`",
             ArenaError::NameTaken { .. } => {
-                " for the kind, or declare `drop_store` for the saved one"
+                " for the kind, or declare `drop_store` to lose the saved one"
             }
             ArenaError::TooSmall { .. } | ArenaError::BadCapacity(..) => "",
             _ => return Self::damaged(error),

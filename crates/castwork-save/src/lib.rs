@@ -30,21 +30,24 @@ mod disk;
 mod error;
 mod format;
 mod load;
-mod lost_slots;
+mod lock;
 mod migration;
+#[cfg(test)]
+mod model;
 #[doc(hidden)]
 pub mod unpinned;
 
 pub use disk::{read_bytes, write_atomic};
 pub use error::{Error, ErrorKind};
 pub use format::SaveFile;
+pub use lock::check_lock;
 pub use migration::Migration;
 
-use castwork_core::Pinned;
+use castwork_core::{Pinned, image::Image, schema::CastSchema};
 use std::path::Path;
 
 /// The version of the format that this release writes. It reads every earlier one too.
-pub const FORMAT_VERSION: u32 = 1;
+pub const FORMAT_VERSION: u32 = 2;
 
 /// Saves the whole state: globals, actors, the game's own pools and the budget's figures, but no
 /// history. The size follows the population and the slots ever used.
@@ -53,10 +56,15 @@ pub const FORMAT_VERSION: u32 = 1;
 /// If the game's types pass a limit of the format, so that no save of it could load: 32 levels of
 /// nesting, 255 bytes in a name, 1 MiB of schema, or thousands of values of no size in one type.
 pub fn to_bytes<C: Pinned>(cast: &C) -> Vec<u8> {
-    format::write(C::SCHEMA, &cast.arena().image())
+    write(C::SCHEMA, &cast.arena().image())
 }
 
-/// Loads a save as a new cast. If the cast's declaration is unchanged, it has the saved one's
+fn write(cast: &CastSchema, image: &Image<'_>) -> Vec<u8> {
+    let marks: Vec<_> = Migration::of(cast).iter().flat_map(Migration::marks).collect();
+    format::write(cast, &marks, image)
+}
+
+/// Loads a save as a new cast, through its [`Migration`]. If the cast's declaration is unchanged, it has the saved one's
 /// checksum, handles, order and future handles.
 ///
 /// It fails if the file is damaged, or if loading would lose or invent data. The error then says

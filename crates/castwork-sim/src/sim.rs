@@ -2,7 +2,6 @@
 
 use crate::{Constants, Decode, Effects, Encode, Hasher, Rng};
 use castwork_core::{AnyCast, Arena};
-use castwork_save::Migration;
 
 /// The most bytes that one player's [`Sim::Input`] may encode to. A larger type fails to build.
 pub const MAX_INPUT_BYTES: usize = 64;
@@ -58,12 +57,6 @@ pub trait Sim {
     /// It panics if a step leaves effects in any other queue, where nobody would see them.
     fn effects(&mut self) -> Option<&mut Effects> {
         None
-    }
-
-    /// What a save from an earlier version of the game needs declared. A
-    /// [`Runner`](crate::Runner) loads every save through it.
-    fn migration(&self) -> Migration {
-        Migration::new()
     }
 
     /// The data beside the state that the rules read and never change: unit tables, a level, a

@@ -26,11 +26,19 @@ pod! {
 
 cast! {
     body: Body;
+    migration: migration;
     /// Loops run in order of slot and no dog despawns, so the first dog is the first player's.
     dogs: Dog [2] { penned: u32, breath: u32 = FULL_BREATH }
     sheep: Sheep [32] { speed: f32 }
 }
 pin_stores! { Dog = 0, Sheep = 1 }
+const _: () = assert!(Cast::BYTES <= 4 * 1024, "the cast is over its budget");
+
+/// The edits since version 1 that a save cannot follow by itself. The new `breath` and the larger
+/// flock need nothing.
+fn migration() -> Migration {
+    Migration::new().rename::<Dog>("score", "penned").drop::<Sheep>("wool")
+}
 
 #[derive(Clone, Default)]
 pub struct Game {
@@ -45,6 +53,14 @@ pub fn start() -> Runner<Game> {
         game.cast.spawn_with(Dog::default(), body).expect("there is room for two dogs");
     }
     Runner::new(game, 7)
+}
+
+impl Game {
+    /// Whether the field is full. The pattern names every kind, so a new one has to be considered.
+    pub fn is_crowded(&self) -> bool {
+        let [_dogs, sheep] = self.cast.stats();
+        sheep.live == sheep.capacity
+    }
 }
 
 impl Sim for Game {
@@ -81,12 +97,6 @@ impl Sim for Game {
                 me.despawn();
             }
         });
-    }
-
-    /// The edits since version 1 that a save cannot follow by itself. The new `breath` and the
-    /// larger flock need nothing.
-    fn migration(&self) -> Migration {
-        Migration::new().rename::<Dog>("score", "penned").drop::<Sheep>("wool")
     }
 }
 

@@ -1,7 +1,9 @@
 //! A budget as one HTML page that has no scripts and fetches nothing.
 
+use super::{Report, plot, plot::Curve};
 use crate::output::Escaped;
-use castwork::{Budget, ByteSize, Section, Stats};
+use castwork::{Budget, ByteSize, Section, Stats, StoreName};
+use std::collections::BTreeMap;
 use std::fmt::{self, Display, Formatter};
 
 /// How many colours `page.css` has.
@@ -9,7 +11,8 @@ const COLOURS: usize = 8;
 
 pub struct Page<'a> {
     pub title: &'a str,
-    pub budget: &'a Budget,
+    pub report: &'a Report<'a>,
+    pub curves: &'a BTreeMap<StoreName, Vec<Curve>>,
     pub max: Option<u64>,
 }
 
@@ -32,7 +35,7 @@ fn percent(part: usize, whole: usize) -> f64 {
 
 impl Display for Page<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let Self { budget, max, .. } = *self;
+        let Self { report: report @ &Report { budget, .. }, max, .. } = *self;
         let (title, style) = (text(self.title), include_str!("page.css"));
         write!(
             f,
@@ -61,9 +64,43 @@ impl Display for Page<'_> {
             writeln!(f, "<div><dt>{name}<dd>{}</div>", ByteSize(bytes))?;
         }
         writeln!(f, "</dl>")?;
+        if let Some(growth) = &report.growth {
+            writeln!(f, "<h2>Grown since the baseline</h2><ul>")?;
+            growth.iter().try_for_each(|it| writeln!(f, "<li>{}", text(&it.to_string())))?;
+            writeln!(f, "{}</ul>", if growth.is_empty() { "<li>Nothing" } else { "" })?;
+        }
         map(f, budget)?;
-        table(f, budget)
+        table(f, report)?;
+        plots(f, budget, self.curves)
     }
+}
+
+fn plots(
+    f: &mut Formatter<'_>,
+    budget: &Budget,
+    curves: &BTreeMap<StoreName, Vec<Curve>>,
+) -> fmt::Result {
+    let Some(ticks) = curves.values().flatten().map(|curve| curve.ticks).max() else {
+        return Ok(());
+    };
+    writeln!(
+        f,
+        r#"<h2>Populations</h2><p class="key">Over {} ticks, with a line for each replay. The dashes are the capacity.<div class="plots">"#,
+        grouped(ticks)
+    )?;
+    for (stats, colour) in coloured(budget).flat_map(|(_, stores)| stores) {
+        let Some(curves) = curves.get(&stats.name) else { continue };
+        let [peak, capacity] = [stats.peak, stats.capacity].map(|count| grouped(count as u64));
+        let class = if stats.rejected > 0 { "alert" } else { "note" };
+        write!(
+            f,
+            r#"<figure class="c{colour}"><figcaption><b>{}</b><span class="{class}">peak {peak} of {capacity}</span></figcaption>"#,
+            text(&stats.label)
+        )?;
+        plot::draw(f, curves, stats.capacity, ticks)?;
+        writeln!(f, "</figure>")?;
+    }
+    writeln!(f, "</div>")
 }
 
 /// Each section with its stores, and each store with its colour.
@@ -119,17 +156,26 @@ fn map(f: &mut Formatter<'_>, budget: &Budget) -> fmt::Result {
     )
 }
 
-fn table(f: &mut Formatter<'_>, budget: &Budget) -> fmt::Result {
+fn table(f: &mut Formatter<'_>, Report { budget, suggestions, .. }: &Report<'_>) -> fmt::Result {
     writeln!(f, r#"<h2>Stores</h2><div class="scroll"><table><thead><tr>"#)?;
-    for column in
-        ["Holds", "Store", "Live", "Peak", "Capacity", "Rejected", "Size", "Usage", "Notes"]
-    {
+    for column in [
+        "Holds",
+        "Store",
+        "Live",
+        "Peak",
+        "Capacity",
+        "Rejected",
+        "Size",
+        "Usage",
+        "Notes",
+        "Suggested",
+    ] {
         write!(f, "<th>{column}")?;
     }
     for (section, stores) in coloured(budget) {
         writeln!(f, "<tbody>")?;
         if section.carve.is_some() {
-            writeln!(f, r#"<tr><th colspan="9">{}"#, heading(section))?;
+            writeln!(f, r#"<tr><th colspan="10">{}"#, heading(section))?;
         }
         for (stats, colour) in stores {
             write!(f, r#"<tr class="c{colour}"><td>{}<td>{}"#, text(&stats.label), stats.name)?;
@@ -140,7 +186,10 @@ fn table(f: &mut Formatter<'_>, budget: &Budget) -> fmt::Result {
             }
             let (size, fill, notes) = (ByteSize(stats.bytes), fill(stats), stats.notes());
             let class = if stats.rejected > 0 { "alert" } else { "note" };
-            writeln!(f, r#"<td>{size}<td><i style="{fill}"></i><td class="{class}">{notes}"#)?;
+            writeln!(f, r#"<td>{size}<td><i style="{fill}"></i><td class="{class}">{notes}<td>"#)?;
+            let change =
+                suggestions.iter().find(|it| it.name == stats.name && it.suggested != it.capacity);
+            change.map_or(Ok(()), |it| write!(f, "{}", it.to_string().replace("->", "→")))?;
         }
     }
     writeln!(f, "</table></div>")

@@ -2,7 +2,7 @@
 
 use castwork::image::{ActorImage, PoolImage, Reading, Step, Store, Value};
 use castwork::save::SaveFile;
-use castwork::schema::{Field, Shape, Type};
+use castwork::schema::{Field, Shape, Type, Variant};
 use castwork::{Actor, Handle, Policy, Stats, StoreName};
 use serde::{Serialize, Serializer};
 
@@ -127,14 +127,36 @@ impl Serialize for Json<Value<'_>> {
             Reading::F64(number) => serializer.collect_str(&number),
             Reading::Bool(value) => serializer.serialize_bool(value),
             Reading::Handle(handle) => Json(handle).serialize(serializer),
-            Reading::Variant(name) => serializer.serialize_str(name),
+            Reading::Text(text) => serializer.serialize_str(text),
+            Reading::Variant(name) if value.children().next().is_none() => {
+                serializer.serialize_str(name)
+            }
+            Reading::Variant(name) => serializer.collect_map([(name, Fields(value))]),
             Reading::Items(_) => {
                 serializer.collect_seq(value.children().map(|(_, item)| Json(item)))
             }
-            Reading::Struct => serializer.collect_map(value.children().map(|child| match child {
-                (Step::Field(name), field) => (name, Json(field)),
-                (Step::Index(_), _) => unreachable!("a struct's children are fields"),
-            })),
+            Reading::Struct => Fields(value).serialize(serializer),
+        }
+    }
+}
+
+/// The fields of a struct or a variant.
+struct Fields<'a>(Value<'a>);
+
+impl Serialize for Fields<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.children().map(|child| match child {
+            (Step::Field(name), field) => (name, Json(field)),
+            (Step::Index(_), _) => unreachable!("its children are fields"),
+        }))
+    }
+}
+
+impl Serialize for Json<&Variant> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match &*self.0.fields {
+            [] => serializer.serialize_str(&self.0.name),
+            fields => serializer.collect_map([(&*self.0.name, Json(fields))]),
         }
     }
 }
@@ -144,23 +166,22 @@ impl Serialize for Json<&Type> {
         #[derive(Serialize)]
         #[serde(untagged)]
         enum Compound<'a> {
-            Enum { r#enum: &'a str, variants: Vec<&'a str> },
+            Enum { r#enum: &'a str, variants: Vec<Json<&'a Variant>> },
             Struct { r#struct: &'a str, fields: Json<&'a [Field]> },
             Array { array: Json<&'a Type>, len: usize },
             List { list: Json<&'a Type>, capacity: usize },
         }
         let name = &self.0.name;
         let compound = match &self.0.shape {
-            Shape::Enum(variants) => Compound::Enum {
-                r#enum: name,
-                variants: variants.iter().map(|name| &**name).collect(),
-            },
+            Shape::Enum(variants) => {
+                Compound::Enum { r#enum: name, variants: variants.iter().map(Json).collect() }
+            }
             Shape::Struct(fields) => Compound::Struct { r#struct: name, fields: Json(fields) },
             Shape::Array { item, len } => Compound::Array { array: Json(item), len: *len },
             Shape::List { item, capacity } => {
                 Compound::List { list: Json(item), capacity: *capacity }
             }
-            _ => return serializer.serialize_str(name),
+            _ => return serializer.collect_str(self.0),
         };
         compound.serialize(serializer)
     }

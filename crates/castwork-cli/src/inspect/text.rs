@@ -4,7 +4,7 @@ use crate::output::Output;
 use castwork::ByteSize;
 use castwork::image::{ActorImage, PoolImage, Store};
 use castwork::save::SaveFile;
-use castwork::schema::{Shape, Type};
+use castwork::schema::{Field, Shape, Type};
 use std::collections::HashSet;
 
 pub fn print(save: &SaveFile<'_>, stores: &[&Store<'_>], out: &mut Output) {
@@ -75,20 +75,28 @@ impl Declarations<'_> {
         self.out.line(format_args!("{role}: {ty};"));
     }
 
+    fn of_fields(&mut self, fields: &[Field]) -> String {
+        fields.iter().for_each(|field| self.of_type(&field.ty));
+        let fields = fields.iter().map(|field| format!("{}: {}", field.name, *field.ty));
+        fields.collect::<Vec<_>>().join(", ")
+    }
+
     fn of_type(&mut self, ty: &Type) {
         let (keyword, parts) = match &ty.shape {
             Shape::Array { item, .. } | Shape::List { item, .. } => return self.of_type(item),
-            Shape::Enum(variants) => ("enum", variants.join(", ")),
-            Shape::Struct(fields) if ty.name != "()" => {
-                fields.iter().for_each(|field| self.of_type(&field.ty));
-                let fields = fields.iter().map(|field| format!("{}: {}", field.name, *field.ty));
-                ("struct", fields.collect::<Vec<_>>().join(", "))
+            Shape::Enum(variants) => {
+                let each = variants.iter().map(|variant| match self.of_fields(&variant.fields) {
+                    fields if fields.is_empty() => variant.name.to_string(),
+                    fields => format!("{} {{ {fields} }}", variant.name),
+                });
+                ("enum", each.collect::<Vec<_>>().join(", "))
             }
+            Shape::Struct(fields) if ty.name != "()" => ("struct", self.of_fields(fields)),
             _ => return,
         };
         let gap = if parts.is_empty() { "" } else { " " };
         let declaration = format!("{keyword} {ty} {{{gap}{parts}{gap}}}");
-        if self.printed.insert(declaration.clone()) {
+        if ty.name != "Option" && self.printed.insert(declaration.clone()) {
             self.out.line(declaration);
         }
     }

@@ -2,6 +2,7 @@
 #![forbid(unsafe_code)]
 #![allow(dead_code, reason = "the tests use little of what `cast!` declares")]
 
+mod playtests;
 mod replays;
 mod rules;
 mod saves;

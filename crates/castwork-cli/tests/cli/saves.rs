@@ -40,7 +40,7 @@ fn game() -> (Cast, Handle<Chaser>) {
 }
 
 fn saved() -> Folder {
-    Folder::with(&[("a.save", &unpinned::to_bytes(&game().0, &60u64))])
+    Folder::with(&[("a.save", &unpinned::to_bytes(game().0.arena(), &60u64))])
 }
 
 fn parse(json: &str) -> Value {
@@ -50,7 +50,7 @@ fn parse(json: &str) -> Value {
 #[test]
 fn inspect_shows_the_schema_and_the_actors() {
     let expected = format!(
-        "castwork save, format 1: 3 alive in an arena of {}
+        "castwork save, format 2: 3 alive in an arena of {}
 retired: Ghost (game 3)
 
 runner: u64;
@@ -59,7 +59,7 @@ globals: Score;
 struct Body {{ at: [f32; 2] }}
 body: Body;
 enum Mood {{ Calm, Angry }}
-struct Chaser {{ target: Handle, bag: List<u8, 2>, mood: Mood, awake: Bool }}
+struct Chaser {{ target: Handle<Actor>, bag: List<u8, 2>, mood: Mood, awake: Bool }}
 struct Spark {{ ticks: u8 }}
 
 runner: 60
@@ -74,7 +74,7 @@ Spark (game 4): 1 of 20000 alive, EvictOldest
 
 carve game 10: 1.0 KiB
 
-Handle (game 11 in carve game 10): 1 of 2 alive, Reject
+Handle<Actor> (game 11 in carve game 10): 1 of 2 alive, Reject
   0v1 Handle::NONE
 ",
         castwork::ByteSize(Cast::BYTES)
@@ -85,7 +85,7 @@ Handle (game 11 in carve game 10): 1 of 2 alive, Reject
 #[test]
 fn inspect_prints_json() {
     let save = parse(&saved().stdout("inspect a.save --json"));
-    assert_eq!(save["retired"], json!([{ "name": 1027, "label": "Ghost" }]));
+    assert_eq!(save["retired"], json!([{ "name": "game 3", "label": "Ghost" }]));
     let stores = save["stores"].as_array().unwrap();
     let roles: Vec<_> = stores.iter().map(|store| &store["role"]).collect();
     assert_eq!(roles, ["runner", "globals", "kind", "kind", "carve", "pool"]);
@@ -94,7 +94,7 @@ fn inspect_prints_json() {
     assert_eq!(
         stores[2]["type"],
         json!({ "struct": "Chaser", "fields": {
-            "target": "Handle",
+            "target": "Handle<Actor>",
             "bag": { "list": "u8", "capacity": 2 },
             "mood": { "enum": "Mood", "variants": ["Calm", "Angry"] },
             "awake": "Bool",
@@ -104,7 +104,7 @@ fn inspect_prints_json() {
     assert_eq!(
         stores[2]["actors"],
         json!([{
-            "handle": { "store": 1026, "slot": 0, "generation": 1 },
+            "handle": { "store": "game 2", "slot": 0, "generation": 1 },
             "record": { "target": spark["handle"], "bag": [7], "mood": "Angry", "awake": true },
             "body": { "at": [0.1, -2.0] },
         }])
@@ -142,8 +142,10 @@ fn diff_names_each_field_and_exits_as_diff_does() {
 #[test]
 fn budget_gives_the_games_own_figures() {
     let (folder, budget) = (saved(), game().0.budget());
-    assert_eq!(folder.stdout("budget a.save"), format!("{budget}\n"));
-    assert_eq!(parse(&folder.stdout("budget a.save --json")), json!(budget));
+    assert!(folder.stdout("budget a.save").starts_with(&format!("{budget}\nsuggested")));
+    let mut report = parse(&folder.stdout("budget a.save --json"));
+    report.as_object_mut().unwrap().remove("suggestions").unwrap();
+    assert_eq!(report, json!(budget));
 
     assert_eq!(folder.stdout("budget a.save --html page.html"), "");
     let page = folder.read("page.html");
@@ -183,7 +185,7 @@ fn an_error_is_one_line_with_the_path() {
     check("inspect cut --json", "cut: the save is damaged: it is cut short at 99 of");
     check("diff a newer", "newer: the save is in format version 9");
     check("diff cut a", "cut: the save is damaged");
-    check("budget text", "text: this is not a castwork save");
+    check("budget text", "text: it is not a castwork save or replay");
     check("budget a --html gone/page.html", "gone/page.html: ");
     check("budget a --html a", "a: this is a save");
     check("inspect a --kind Ghost", "a: `Ghost` is retired");

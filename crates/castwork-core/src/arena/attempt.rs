@@ -2,6 +2,7 @@
 
 use super::Arena;
 use crate::HistoryError;
+use crate::block::Block;
 use crate::history::Attempts;
 
 impl Arena {
@@ -16,12 +17,13 @@ impl Arena {
         attempt(self, |arena| arena, change, |_| false)
     }
 
+    /// `None` if their memory is not to be had.
     #[inline]
-    pub(super) fn reserve_attempts(&mut self) -> Option<()> {
+    pub(super) fn attempts(&mut self) -> Option<(&mut Attempts, &Block)> {
         if self.attempts.is_none() {
-            self.attempts = Some(Attempts::new(&self.block)?);
+            self.attempts = Attempts::new(&self.block);
         }
-        Some(())
+        Some((self.attempts.as_mut()?, &self.block))
     }
 
     #[inline]
@@ -30,29 +32,15 @@ impl Arena {
         if is_running { Err(HistoryError::InAttempt) } else { Ok(()) }
     }
 
-    #[inline]
-    fn begin_attempt(&mut self) -> Begun {
-        let attempts = self.reserve_attempts().and(self.attempts.as_mut());
-        let attempts =
-            attempts.expect("there is not enough memory to copy the state for an attempt");
-        Begun { arena: self.id, height: attempts.begin(&self.block) }
-    }
-
     /// False if this is not the arena that the attempt began on.
     #[inline]
-    fn end_attempt(&mut self, begun: Begun, keep: bool) -> bool {
-        let attempts = self.attempts.as_mut().filter(|_| self.id == begun.arena);
+    fn end_attempt(&mut self, (id, height): (usize, usize), keep: bool) -> bool {
+        let attempts = self.attempts.as_mut().filter(|_| self.id == id);
         let Some(attempts) = attempts else { return false };
-        attempts.end(begun.height, keep, &mut self.block);
+        attempts.end(height, keep, &mut self.block);
         self.own.refresh(&self.block);
         true
     }
-}
-
-#[derive(Clone, Copy)]
-struct Begun {
-    arena: usize,
-    height: usize,
 }
 
 /// Runs `change` on something that owns an arena, and discards its changes unless `keep` says so.
@@ -64,7 +52,7 @@ pub(crate) fn attempt<S, R>(
     keep: impl FnOnce(&R) -> bool,
 ) -> R {
     /// Discards the attempt if `change` panics.
-    struct Running<'a, S>(&'a mut S, fn(&mut S) -> &mut Arena, Begun);
+    struct Running<'a, S>(&'a mut S, fn(&mut S) -> &mut Arena, (usize, usize));
 
     impl<S> Drop for Running<'_, S> {
         fn drop(&mut self) {
@@ -72,7 +60,9 @@ pub(crate) fn attempt<S, R>(
         }
     }
 
-    let begun = arena(owner).begin_attempt();
+    let (attempts, block) = arena(owner).attempts().expect("there is no memory for an attempt");
+    let height = attempts.begin(block);
+    let begun = (arena(owner).id, height);
     let running = Running(owner, arena, begun);
     let result = change(running.0);
     core::mem::forget(running);

@@ -66,7 +66,13 @@ impl Arena {
         Self::with_layout(&CastLayout::BARE, bytes)
     }
 
-    pub(crate) fn with_layout(layout: &'static CastLayout, bytes: usize) -> Self {
+    /// The zeroed arena of a cast.
+    #[doc(hidden)]
+    pub fn __of(layout: &'static CastLayout) -> Self {
+        Self::with_layout(layout, layout.bytes)
+    }
+
+    fn with_layout(layout: &'static CastLayout, bytes: usize) -> Self {
         let id = unique();
         Self {
             block: Block::new(bytes),
@@ -169,8 +175,26 @@ impl Arena {
         Parts { bytes, counters: &mut self.counters, marks, spare }
     }
 
+    /// What its cast declares.
+    #[doc(hidden)]
+    pub fn __schema(&self) -> &'static crate::schema::CastSchema {
+        self.layout.schema
+    }
+
+    /// Like `clone_from` for an earlier copy of `source`, but copies only the chunks whose hashes
+    /// differ.
+    #[doc(hidden)]
+    pub fn __catch_up(&mut self, source: &Self) {
+        self.block.catch_up(&source.block);
+        self.copy_beside_block(source);
+    }
+
     fn copy_from(&mut self, source: &Self) {
         self.block.copy_from(&source.block);
+        self.copy_beside_block(source);
+    }
+
+    fn copy_beside_block(&mut self, source: &Self) {
         self.layout = source.layout;
         self.counters.copy_from_slice(&source.counters);
         self.own.learn_from(&source.own);

@@ -74,7 +74,7 @@ impl Arena {
     pub fn keep_history(&mut self, history: History) -> Result<Checkpoint, HistoryError> {
         self.check_no_attempt()?;
         let newest = Checkpoint { history: unique(), serial: 0, note: 0 };
-        let timeline = Timeline::reading(Reader::History, self, history, newest);
+        let timeline = Timeline::start(Reader::History, self, history, newest);
         let timeline = timeline.ok_or(HistoryError::TooLarge)?;
         self.history =
             Some(Box::new(OwnHistory { timeline, newest, step_is_due: false, fence: None }));
@@ -186,7 +186,7 @@ impl Arena {
     /// Drops the oldest checkpoints, until there are at most `depth` before the current one.
     pub fn limit_undo_depth(&mut self, depth: usize) {
         if let Some(OwnHistory { timeline, .. }) = self.history.as_deref_mut() {
-            timeline.forget_before(timeline.position().saturating_sub(depth));
+            (depth..timeline.position()).for_each(|_| _ = timeline.drop_oldest());
         }
     }
 

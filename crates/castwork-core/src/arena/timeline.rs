@@ -64,6 +64,11 @@ pub(super) struct Follower {
     pub bytes: usize,
 }
 
+fn reserved<T>(len: usize) -> Option<VecDeque<T>> {
+    let mut queue = VecDeque::new();
+    queue.try_reserve_exact(len).ok().map(|()| queue)
+}
+
 fn shape_of(arena: &Arena) -> (usize, u64) {
     (arena.bytes(), arena.layout.schema.fingerprint())
 }
@@ -75,22 +80,18 @@ impl<N> Timeline<N> {
 
     /// Reserves all the timeline's memory, and takes its first checkpoint.
     pub fn new(arena: &mut Arena, history: History, note: N) -> Result<Self, HistoryError> {
-        Self::reading(Reader::Timeline, arena, history, note).ok_or(HistoryError::TooLarge)
+        Self::start(Reader::Timeline, arena, history, note).ok_or(HistoryError::TooLarge)
     }
 
-    pub(super) fn reading(
+    pub(super) fn start(
         reader: Reader,
         arena: &mut Arena,
-        history: History,
+        bound: History,
         note: N,
     ) -> Option<Self> {
-        fn reserved<T>(len: usize) -> Option<VecDeque<T>> {
-            let mut queue = VecDeque::new();
-            queue.try_reserve_exact(len).ok().map(|()| queue)
-        }
         let chunks = arena.block.chunks.all().len();
-        let max_steps = history.steps(|| Self::EDIT_BYTES);
-        let max_edits = max_steps.checked_mul(if history.is_undo() { 1 } else { chunks })?;
+        let max_steps = bound.steps(|| Self::EDIT_BYTES);
+        let max_edits = max_steps.checked_mul(if bound.is_undo() { 1 } else { chunks })?;
         let mut timeline = Self {
             pages: Pages::new(reader, chunks, max_edits)?,
             notes: reserved(max_steps.checked_add(1)?)?,
@@ -100,12 +101,12 @@ impl<N> Timeline<N> {
             edits_done: 0,
             max_steps,
             max_edits,
-            history,
+            history: bound,
             token: unique(),
             shape: shape_of(arena),
             types: Vec::with_capacity(arena.own.entries.capacity()),
         };
-        arena.reserve_attempts()?;
+        arena.attempts()?;
         timeline.record(arena, 0, note);
         Some(timeline)
     }
@@ -171,11 +172,6 @@ impl<N> Timeline<N> {
         arena.own.refresh(&arena.block);
         arena.rewinds += 1;
         &self.notes[position]
-    }
-
-    /// Drops the checkpoints before this position, but never the present one.
-    pub(super) fn forget_before(&mut self, position: usize) {
-        (0..position.min(self.position)).for_each(|_| _ = self.drop_oldest());
     }
 
     /// Ends the timeline, and takes its memory out of the arena's budget.
@@ -248,8 +244,8 @@ impl<N> Timeline<N> {
         }
     }
 
-    /// False if there was no step to drop.
-    fn drop_oldest(&mut self) -> bool {
+    /// False if there was no step to drop. Any that there is must lead up to the present.
+    pub(super) fn drop_oldest(&mut self) -> bool {
         let Some(edits) = self.steps.pop_front() else { return false };
         self.notes.pop_front();
         self.free_edits(0..edits);

@@ -46,6 +46,21 @@ impl Terms {
         size_of_val(&*self.terms)
     }
 
+    /// Takes on another's terms, and tells which differed.
+    pub fn catch_up(&self, source: &Self, mut differed: impl FnMut(usize)) {
+        // The caller has refreshed them, unless another thread was doing so and still is.
+        while source.busy.load(Acquire) {
+            core::hint::spin_loop();
+        }
+        for (index, (own, theirs)) in self.terms.iter().zip(&source.terms).enumerate() {
+            if get(own) != get(theirs) {
+                set(own, get(theirs));
+                differed(index);
+            }
+        }
+        set(&self.sum, get(&source.sum));
+    }
+
     pub fn checksum(&self, chunks: &[Chunk], marks: &Marks) -> u64 {
         if self.busy.swap(true, Acquire) {
             // Without an operating system there is no waiting for the other thread.

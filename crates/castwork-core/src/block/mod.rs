@@ -104,6 +104,16 @@ impl Block {
         }
     }
 
+    /// Takes on the chunks that hash differently in a block of the same size.
+    pub fn catch_up(&mut self, source: &Self) {
+        _ = (source.checksum(), self.checksum());
+        let (from, to) = (source.chunks.all(), self.chunks.all_mut());
+        self.terms.catch_up(&source.terms, |index| {
+            self.marks.mark_except_for(Reader::Checksum, index);
+            to[index] = from[index];
+        });
+    }
+
     pub fn checksum(&self) -> u64 {
         self.terms.checksum(self.chunks.all(), &self.marks)
     }

@@ -5,7 +5,7 @@ use crate::pool::{RawMut, RawRef};
 use crate::{Actor, Arena, Handle, Plain, PoolMut, PoolRef, Stats};
 
 pub fn new<C: AnyCast>() -> Arena {
-    let mut arena = Arena::with_layout(C::LAYOUT, C::LAYOUT.bytes);
+    let mut arena = Arena::__of(C::LAYOUT);
     // In place, since the globals may be larger than the stack.
     arena.value_mut::<C::Globals>(0).write_defaults();
     arena

@@ -11,7 +11,7 @@ pub use view::Globals;
 use crate::layout::CastLayout;
 use crate::pool::{PoolLayout, RawMut};
 use crate::schema::CastSchema;
-use crate::{Actor, Arena, Handle, Plain, PoolMut};
+use crate::{Actor, Arena, Handle, Plain, PoolMut, StoreName};
 use core::fmt::Debug;
 
 /// The `Cast` of any [`cast!`](crate::cast!), for code that serves every game.
@@ -100,6 +100,17 @@ pub trait AnyCast: Clone + Default + Send + Sync + 'static {
 )]
 pub trait Pinned: AnyCast {}
 
+/// What a `migration:` line's function returns.
+#[diagnostic::on_unimplemented(
+    message = "`migration:` takes a function that returns a `castwork::save::Migration`, not `{Self}`"
+)]
+pub trait IsMigration: Sized + 'static {
+    /// For a schema, which cannot name the type.
+    fn boxed(self) -> alloc::boxed::Box<dyn core::any::Any> {
+        alloc::boxed::Box::new(self)
+    }
+}
+
 /// A payload type declared in a [`cast!`](crate::cast!).
 #[diagnostic::on_unimplemented(message = "`{Self}` is not a kind declared in `cast!`")]
 pub trait ActorKind: Plain {
@@ -110,6 +121,9 @@ pub trait ActorKind: Plain {
 
     #[doc(hidden)]
     const INDEX: usize;
+    /// Its store, for the schema of a handle, which cannot wait for the cast's own.
+    #[doc(hidden)]
+    const STORE: StoreName;
 
     #[doc(hidden)]
     fn pool<'v, 'a: 'v>(view: &'v ViewOf<'a, Self>) -> &'v PoolMut<'a, Self, BodyOf<Self>>;

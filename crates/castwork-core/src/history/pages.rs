@@ -95,13 +95,6 @@ impl Pages {
         }
     }
 
-    /// Makes the copies that `replace` and `overwrite` have put off.
-    #[inline]
-    pub fn finish_copies(&mut self, block: &Block) {
-        let run = core::mem::take(&mut self.pending);
-        self.copy_in(run, block);
-    }
-
     /// Shadows a chunk with a new page. The caller keeps the old one, and frees it in time.
     #[inline]
     pub fn replace(&mut self, index: usize, block: &Block) -> Page {
@@ -113,6 +106,13 @@ impl Pages {
             self.copy_in(run, block);
         }
         self.swap(index, page)
+    }
+
+    /// Makes the copies that `replace` has put off.
+    #[inline]
+    pub fn finish_copies(&mut self, block: &Block) {
+        let run = core::mem::take(&mut self.pending);
+        self.copy_in(run, block);
     }
 
     #[inline]

@@ -57,6 +57,15 @@ impl Arena {
         }
     }
 
+    /// Each pool and the number alive in it, with no allocation.
+    #[doc(hidden)]
+    pub fn __populations(&self) -> impl Iterator<Item = (StoreName, usize)> {
+        let own = self.own.placed().filter_map(|(_, place)| place.pool.as_ref());
+        let count =
+            |pool: &PoolLayout| (pool.name, RawRef::new(pool, self.block.chunks.bytes()).len());
+        self.layout.pools.iter().chain(own).map(count)
+    }
+
     pub(crate) fn kind_stats(&self, index: usize) -> Stats {
         let label = self.layout.schema.kinds[index].name.into();
         self.stats(label, &self.layout.pools[index], &self.counters[index])

@@ -1,6 +1,6 @@
 //! The differences between two states, by kind, handle and field.
 
-use super::{ActorImage, Image, PoolImage, Reading, Store, Subject, Value};
+use super::{ActorImage, Image, PoolImage, Reading, Step, Store, Subject, Value};
 use crate::pool::is_live;
 use crate::{Actor, Handle, StoreName};
 use alloc::collections::BTreeMap;
@@ -238,6 +238,9 @@ impl Differ<'_> {
         match (before.read(), after.read()) {
             (Reading::Struct, Reading::Struct) if !same_type => {
                 self.fields_by_name(path, before, after)
+            }
+            (Reading::Variant(old), Reading::Variant(new)) if old == new => {
+                Step::Field(new).within(path, |path| self.fields_by_name(path, before, after));
             }
             (Reading::Struct, Reading::Struct) | (Reading::Items(_), Reading::Items(_)) => {
                 let (mut olds, mut news) = (before.children(), after.children());

@@ -20,7 +20,7 @@ pub use nans::Nan;
 
 use crate::bits::word_of;
 use crate::handle::first_place;
-use crate::pool::is_live;
+use crate::pool::{PoolLayout, Sizes, is_live};
 use crate::schema::{Name, Shared, Type};
 use crate::{Actor, Handle, Policy, Stats, StoreName};
 use alloc::{string::ToString, vec::Vec};
@@ -205,6 +205,13 @@ impl PoolImage<'_> {
                 body: Value::item(&self.body, self.bodies, index),
             }
         })
+    }
+
+    /// What it would take of the arena with another capacity.
+    pub fn bytes_with(&self, capacity: usize) -> usize {
+        let sizes = Sizes { record: self.record.size, body: self.body.size };
+        let bytes = PoolLayout::new(self.stats.name, capacity, self.policy, sizes, 0).bytes();
+        bytes.saturating_add(if self.is_kind { 0 } else { crate::arena::TAG_BYTES })
     }
 
     /// Its live slots as runs, in order, for copying many records at once. Runs may touch.

@@ -1,6 +1,6 @@
 //! Finding stored NaNs.
 
-use super::{Image, Step, Store, Subject, Value};
+use super::{Image, Reading, Step, Store, Subject, Value};
 use crate::schema::{Shape, Type};
 use alloc::{string::String, vec::Vec};
 use core::fmt;
@@ -64,7 +64,12 @@ fn find(value: Value<'_>, path: &mut String, found: &mut impl FnMut(&str, u64)) 
     if matches!(value.ty.shape, Shape::Float) && value.is_nan() {
         found(path, value.bytes.iter().rfold(0, |bits, &byte| bits << 8 | u64::from(byte)));
     }
+    let len = path.len();
+    if let Reading::Variant(name) = value.read() {
+        path.extend([if len == 0 { "" } else { "." }, name]);
+    }
     for (step, child) in value.children().filter(|(_, child)| may_be_nan(child.ty, child.bytes)) {
         Step::within(step, path, |path| find(child, path, found));
     }
+    path.truncate(len);
 }

@@ -1,6 +1,7 @@
 //! Reading bytes through their schema.
 
-use crate::schema::{Shape, Type};
+use crate::plain::text_in;
+use crate::schema::{Shape, Type, variant_in};
 use crate::{Actor, Handle};
 use alloc::string::String;
 use core::fmt::{self, Write};
@@ -24,7 +25,8 @@ pub enum Reading<'a> {
     F64(f64),
     Bool(bool),
     Handle(Handle<Actor>),
-    /// An enum's variant, by name.
+    Text(&'a str),
+    /// An enum's variant, by name. Its [children](Value::children) are its fields.
     Variant(&'a str),
     /// A struct, whose [children](Value::children) are its fields.
     Struct,
@@ -72,25 +74,21 @@ impl<'a> Value<'a> {
             Shape::Float if size == 4 => Reading::F32(bytemuck::pod_read_unaligned(self.bytes)),
             Shape::Float => Reading::F64(bytemuck::pod_read_unaligned(self.bytes)),
             Shape::Bool => Reading::Bool(self.bytes[0] != 0),
-            Shape::Handle => Reading::Handle(bytemuck::pod_read_unaligned(self.bytes)),
-            Shape::Enum(names) => {
-                Reading::Variant(names.get(usize::from(self.bytes[0])).unwrap_or(&names[0]))
-            }
+            Shape::Text => Reading::Text(text_in(self.bytes)),
+            Shape::Handle(_) => Reading::Handle(bytemuck::pod_read_unaligned(self.bytes)),
+            Shape::Enum(variants) => Reading::Variant(&variant_in(variants, self.bytes).name),
             Shape::Struct(_) => Reading::Struct,
             Shape::Array { len, .. } => Reading::Items(*len),
             Shape::List { capacity, .. } => Reading::Items((*capacity).min(number(4) as usize)),
         }
     }
 
-    /// A struct's fields, an array's items or the items that a list holds. None for anything else.
+    /// The fields of a struct or a variant, an array's items, or the items that a list holds.
     pub fn children(self) -> impl Iterator<Item = (Step<'a>, Value<'a>)> {
-        let count = match (&self.ty.shape, self.read()) {
-            (Shape::Struct(fields), _) => fields.len(),
-            (_, Reading::Items(len)) => len,
-            _ => 0,
-        };
+        let fields = self.ty.fields(self.bytes);
+        let count = if let Reading::Items(len) = self.read() { len } else { fields.len() };
         (0..count).map(move |index| match &self.ty.shape {
-            Shape::Struct(fields) => {
+            Shape::Struct(_) | Shape::Enum(_) => {
                 let field = &fields[index];
                 (Step::Field(&field.name), Self::item(&field.ty, &self.bytes[field.offset..], 0))
             }
@@ -106,11 +104,17 @@ impl<'a> Value<'a> {
     pub fn validate(self) -> Result<(), &'static str> {
         let require = |holds: bool, problem| holds.then_some(()).ok_or(problem);
         match &self.ty.shape {
-            Shape::Unsigned | Shape::Signed | Shape::Float | Shape::Handle => return Ok(()),
+            Shape::Unsigned | Shape::Signed | Shape::Float | Shape::Handle(_) => return Ok(()),
             Shape::Bool => return require(self.bytes[0] <= 1, "a `Bool` is neither 0 nor 1"),
-            Shape::Enum(names) => {
-                let known = usize::from(self.bytes[0]) < names.len();
-                return require(known, "an enum holds none of its variants");
+            Shape::Text => {
+                let unused = &self.bytes[text_in(self.bytes).len()..];
+                return require(is_zero(unused), "a text is not UTF-8 followed by zeroes");
+            }
+            Shape::Enum(variants) => {
+                let variant = variants.get(usize::from(self.bytes[0]));
+                let last = variant.ok_or("an enum holds none of its variants")?.fields.last();
+                let end = last.map_or(1, |field| field.offset + field.ty.size);
+                require(is_zero(&self.bytes[end..]), "an enum's unused room is not zero")?;
             }
             Shape::Struct(_) => {}
             Shape::Array { item, .. } if item.size == 0 || item.accepts_any_bytes() => {
@@ -121,8 +125,7 @@ impl<'a> Value<'a> {
                 let len = bytemuck::pod_read_unaligned::<u32>(&self.bytes[..4]) as usize;
                 require(len <= *capacity, "a list is longer than its capacity")?;
                 let (header, items) = self.bytes.split_at(self.bytes.len() - capacity * item.size);
-                let unused = header[4..].iter().chain(&items[len * item.size..]);
-                let zero = unused.fold(0, |any, byte| any | byte) == 0;
+                let zero = is_zero(&header[4..]) && is_zero(&items[len * item.size..]);
                 require(zero, "a list's unused room is not zero")?;
                 if item.size == 0 || item.accepts_any_bytes() {
                     return Ok(());
@@ -149,13 +152,19 @@ impl<'a> Value<'a> {
     }
 }
 
+fn is_zero(bytes: &[u8]) -> bool {
+    bytes.iter().fold(0, |any, byte| any | byte) == 0
+}
+
 impl fmt::Display for Value<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let first = self.ty.fields(self.bytes).first();
+        let is_tuple = first.is_some_and(|field| field.name == "0");
         let children = |f: &mut fmt::Formatter<'_>, open, close| {
             f.write_str(open)?;
             for (index, (step, child)) in self.children().enumerate() {
                 f.write_str(if index == 0 { "" } else { ", " })?;
-                if let Step::Field(name) = step {
+                if let (Step::Field(name), false) = (step, is_tuple) {
                     write!(f, "{name}: ")?;
                 }
                 child.fmt(f)?;
@@ -170,8 +179,12 @@ impl fmt::Display for Value<'_> {
             Reading::F64(number) => write!(f, "{number:?}"),
             Reading::Bool(value) => write!(f, "{value}"),
             Reading::Handle(handle) => write!(f, "{handle:?}"),
-            Reading::Variant(name) => f.write_str(name),
-            Reading::Struct if self.children().next().is_none() => f.write_str("{}"),
+            Reading::Text(text) => write!(f, "{text:?}"),
+            Reading::Variant(name) if first.is_none() => f.write_str(name),
+            Reading::Variant(name) if is_tuple => f.write_str(name).and(children(f, "(", ")")),
+            Reading::Variant(name) => f.write_str(name).and(children(f, " { ", " }")),
+            Reading::Struct if first.is_none() => f.write_str("{}"),
+            Reading::Struct if is_tuple => children(f, "(", ")"),
             Reading::Struct => children(f, "{ ", " }"),
             Reading::Items(_) => children(f, "[", "]"),
         }

@@ -38,6 +38,7 @@
 /// | `body: Body;` | A `pub` [`pod!`](crate::pod) type that every actor has beside its record. |
 /// | `globals: Score;` | A `pub` `pod!` type that there is one of. |
 /// | `spare: 4096;` | Bytes for the game's own [`Pool`](crate::Pool)s and carves. |
+/// | `migration: edits;` | A function that gives the `castwork::save::Migration` for its saves. |
 ///
 /// Then each kind reads `pool: Kind [capacity] { fields }`, with an optional
 /// [`Policy`](crate::Policy) after the capacity and fields as in `pod!`. Its position is its number,
@@ -48,7 +49,7 @@
 #[macro_export]
 macro_rules! cast {
     ($($declaration:tt)*) => {
-        $crate::__cast! { header [0] [()] [()] [0] $($declaration)* }
+        $crate::__cast! { header [0] [()] [()] [0] [] $($declaration)* }
     };
 }
 
@@ -57,25 +58,28 @@ macro_rules! cast {
 macro_rules! __cast {
     // Each optional line replaces its default. A kind may be called `body` too, so these arms look
     // for the `;`.
-    (header $base:tt $body:tt $globals:tt $spare:tt
+    (header $base:tt $body:tt $globals:tt $spare:tt $past:tt
         $pool:ident: $Kind:ident [$($capacity:tt)*] { $($fields:tt)* } $($rest:tt)*
     ) => {
-        $crate::__cast! { kinds [$base $body $globals $spare] $pool: $Kind [$($capacity)*] { $($fields)* } $($rest)* }
+        $crate::__cast! { kinds [$base $body $globals $spare $past] $pool: $Kind [$($capacity)*] { $($fields)* } $($rest)* }
     };
-    (header $base:tt $body:tt $globals:tt $spare:tt base: $value:expr; $($rest:tt)*) => {
-        $crate::__cast! { header [$value] $body $globals $spare $($rest)* }
+    (header $base:tt $body:tt $globals:tt $spare:tt $past:tt base: $value:expr; $($rest:tt)*) => {
+        $crate::__cast! { header [$value] $body $globals $spare $past $($rest)* }
     };
-    (header $base:tt $body:tt $globals:tt $spare:tt body: $value:ty; $($rest:tt)*) => {
-        $crate::__cast! { header $base [$value] $globals $spare $($rest)* }
+    (header $base:tt $body:tt $globals:tt $spare:tt $past:tt body: $value:ty; $($rest:tt)*) => {
+        $crate::__cast! { header $base [$value] $globals $spare $past $($rest)* }
     };
-    (header $base:tt $body:tt $globals:tt $spare:tt globals: $value:ty; $($rest:tt)*) => {
-        $crate::__cast! { header $base $body [$value] $spare $($rest)* }
+    (header $base:tt $body:tt $globals:tt $spare:tt $past:tt globals: $value:ty; $($rest:tt)*) => {
+        $crate::__cast! { header $base $body [$value] $spare $past $($rest)* }
     };
-    (header $base:tt $body:tt $globals:tt $spare:tt spare: $value:expr; $($rest:tt)*) => {
-        $crate::__cast! { header $base $body $globals [$value] $($rest)* }
+    (header $base:tt $body:tt $globals:tt $spare:tt $past:tt spare: $value:expr; $($rest:tt)*) => {
+        $crate::__cast! { header $base $body $globals [$value] $past $($rest)* }
     };
-    (header $base:tt $body:tt $globals:tt $spare:tt $($rest:tt)*) => {
-        $crate::__cast! { kinds [$base $body $globals $spare] $($rest)* }
+    (header $base:tt $body:tt $globals:tt $spare:tt $past:tt migration: $value:expr; $($rest:tt)*) => {
+        $crate::__cast! { header $base $body $globals $spare [$value] $($rest)* }
+    };
+    (header $base:tt $body:tt $globals:tt $spare:tt $past:tt $($rest:tt)*) => {
+        $crate::__cast! { kinds [$base $body $globals $spare $past] $($rest)* }
     };
 
     // Declares the payloads, and sorts the kinds in use from the retired ones.
@@ -94,8 +98,8 @@ macro_rules! __cast {
     };
     (kinds $($other:tt)*) => {
         ::core::compile_error!(
-            "`cast!` takes the optional lines `base: N;`, `body: Type;`, `globals: Type;` and `spare: N;`, \
-             then one or more kinds, each `pool: Kind [capacity] { field: Type }`"
+            "`cast!` takes the optional lines `base: N;`, `body: Type;`, `globals: Type;`, `spare: N;` \
+             and `migration: function;`, then one or more kinds, each `pool: Kind [capacity] { field: Type }`"
         );
     };
 
@@ -124,6 +128,11 @@ macro_rules! __cast {
         }
     };
 
+    (migration) => { ::core::option::Option::None };
+    (migration $function:expr) => {
+        ::core::option::Option::Some(|| $crate::__private::IsMigration::boxed(($function)()))
+    };
+
     (policy) => { $crate::Policy::Reject };
     (policy $policy:expr) => {{
         #[allow(unused_imports)]
@@ -134,7 +143,7 @@ macro_rules! __cast {
     (declare $header:tt $names:tt) => {
         ::core::compile_error!("`cast!` needs at least one kind that is not retired");
     };
-    (declare [[$base:expr] [$Body:ty] [$Globals:ty] [$spare:expr]] [$($Name:ident)+]
+    (declare [[$base:expr] [$Body:ty] [$Globals:ty] [$spare:expr] [$($migration:expr)?]] [$($Name:ident)+]
         $($pool:ident $Kind:ident [$capacity:expr $(, $policy:expr)?])+
     ) => {
         /// The kinds of actor, in the order that they are declared.
@@ -185,6 +194,7 @@ macro_rules! __cast {
                 body: <$Body as $crate::Plain>::TYPE,
                 globals: <$Globals as $crate::Plain>::TYPE,
                 spare: $spare,
+                migration: $crate::__cast!(migration $($migration)?),
             };
             const _: () = $crate::__private::check_cast(__SCHEMA, Cast::BYTES);
 
@@ -255,23 +265,26 @@ macro_rules! __cast {
                     $crate::__cast!(switch index $($Kind => $crate::__private::view::despawn_as(&mut view.$pool, handle),)+)
                 }
             }
+
+            $(impl $crate::ActorKind for $Kind {
+                type Cast = Cast;
+                const KIND: Kind = Kind::$Kind;
+                const INDEX: ::core::primitive::usize = Kind::$Kind as ::core::primitive::usize;
+                const STORE: $crate::StoreName = $crate::__private::CastLayout::store(
+                    __BASE + __Position::$Kind as ::core::primitive::usize,
+                );
+
+                #[inline(always)]
+                fn pool<'v, 'a: 'v>(view: &'v View<'a>) -> &'v $crate::PoolMut<'a, Self, $Body> {
+                    &view.$pool
+                }
+
+                #[inline(always)]
+                fn pool_mut<'v, 'a: 'v>(view: &'v mut View<'a>) -> &'v mut $crate::PoolMut<'a, Self, $Body> {
+                    &mut view.$pool
+                }
+            })+
         };
-
-        $(impl $crate::ActorKind for $Kind {
-            type Cast = Cast;
-            const KIND: Kind = Kind::$Kind;
-            const INDEX: ::core::primitive::usize = Kind::$Kind as ::core::primitive::usize;
-
-            #[inline(always)]
-            fn pool<'v, 'a: 'v>(view: &'v View<'a>) -> &'v $crate::PoolMut<'a, Self, $Body> {
-                &view.$pool
-            }
-
-            #[inline(always)]
-            fn pool_mut<'v, 'a: 'v>(view: &'v mut View<'a>) -> &'v mut $crate::PoolMut<'a, Self, $Body> {
-                &mut view.$pool
-            }
-        })+
 
         // Through the trait, in case the body type is called `K` like the methods' parameter.
         $crate::__methods! { <Cast as $crate::AnyCast>::Body, $Globals, $($pool $Kind)+ }

@@ -6,6 +6,7 @@
 mod cast;
 mod methods;
 mod pod;
+mod pod_enum;
 
 /// Pins each kind's number, which saving needs: a save names its kinds by number.
 ///

@@ -1,10 +1,12 @@
-/// Declares plain structs and fieldless enums, for bodies, globals and the fields of kinds.
+/// Declares plain structs and enums, for bodies, globals and the fields of kinds.
 ///
 /// ```
 /// use castwork::{Bool, List, Stored, pod};
 ///
 /// pod! {
 ///     pub enum Mood { Calm, Angry }
+///     pub enum Order { Wait, Buy(Gold), March { x: i16, y: i16 } }
+///     pub struct Gold(pub u32);
 ///
 ///     /// Doc comments and derives pass through.
 ///     #[derive(Eq, Hash)]
@@ -24,19 +26,21 @@
 /// must be. Padding is a compile error that says where it is. If a field declares a default, the
 /// struct implements `Default`, and old saves that lack the field load with that value.
 ///
-/// An **enum** is `Copy`, `Debug` and `Eq`, and has at most 256 variants. A field holds one as a
-/// [`Stored`](crate::Stored).
+/// A tuple struct has one field.
+///
+/// An **enum** is `Copy`, `Debug` and `PartialEq`, and `Eq` too if no variant has data. It has at
+/// most 256 variants, whose data is plain. A field holds one as a [`Stored`](crate::Stored).
 ///
 /// `#[cfg]` and `#[repr]` are refused, since the stored format would depend on the build.
 #[macro_export]
 macro_rules! pod {
-    ($($(#[$($attr:tt)*])* $vis:vis $keyword:ident $Name:ident { $($body:tt)* })*) => {$(
-        $crate::__pod! { $keyword [$([$($attr)*])*] $vis $Name { $($body)* } }
+    ($($(#[$($attr:tt)*])* $vis:vis $keyword:ident $Name:ident $body:tt $(;)?)*) => {$(
+        $crate::__pod! { $keyword [$([$($attr)*])*] $vis $Name $body }
     )*};
     ($($other:tt)*) => {
         ::core::compile_error!(
-            "`pod!` takes `struct Name { field: Type }` and `enum Name { Variant }`, \
-             with no generics and no tuple structs"
+            "`pod!` takes `struct Name { field: Type }`, `struct Name(Type);` and \
+             `enum Name { Variant }`, with no generics"
         );
     };
 }
@@ -50,12 +54,15 @@ macro_rules! __pod {
     }) => {
         $crate::__pod! { struct $attrs pub $Name {
             $($(#[$($field_attr)*])* pub $field: $ty $(= $default)?),*
+        } {
+            const POINTEE: (&'static ::core::primitive::str, $crate::schema::Referent) =
+                (::core::stringify!($Name), $crate::schema::Referent::Kind(<$Name as $crate::ActorKind>::STORE));
         } }
     };
 
     (struct [$([$($attr:tt)*])*] $vis:vis $Name:ident {
         $($(#[$($field_attr:tt)*])* $field_vis:vis $field:ident: $ty:ty $(= $default:expr)?),* $(,)?
-    }) => {
+    } $({ $($of_kind:tt)* })?) => {
         $($crate::__pod! { attribute $Name $($attr)* })*
         $($($crate::__pod! { attribute $field $($field_attr)* })*)*
 
@@ -66,6 +73,21 @@ macro_rules! __pod {
             $($(#[$($field_attr)*])* $field_vis $field: $ty),*
         }
 
+        $crate::__pod! { plain $Name [$($field: $ty $(= $default)?),*] $($($of_kind)*)? }
+    };
+
+    (struct [$([$($attr:tt)*])*] $vis:vis $Name:ident ($field_vis:vis $ty:ty $(= $default:expr)? $(,)?)) => {
+        $($crate::__pod! { attribute $Name $($attr)* })*
+
+        #[derive(::core::clone::Clone, ::core::fmt::Debug, ::core::cmp::PartialEq)]
+        $(#[$($attr)*])*
+        #[repr(C)]
+        $vis struct $Name($field_vis $ty);
+
+        $crate::__pod! { plain $Name [0: $ty $(= $default)?] }
+    };
+
+    (plain $Name:ident [$($field:tt: $ty:ty $(= $default:expr)?),*] $($of_kind:tt)*) => {
         // With a derive, a `String` field would be met first by `Copy`'s error, not by our advice at
         // that field. The `for` keeps an unmet bound from being an error here.
         impl ::core::marker::Copy for $Name where $(for<'any> $ty: ::core::marker::Copy),* {}
@@ -98,6 +120,8 @@ macro_rules! __pod {
                 ),*])),
             };
 
+            $($of_kind)*
+
             type ListHeader = [::core::primitive::u8; $crate::__private::list_header(&[
                 $(::core::mem::size_of::<<$ty as $crate::Plain>::ListHeader>()),*
             ])];
@@ -112,52 +136,8 @@ macro_rules! __pod {
         $crate::__pod! { impl_default $Name $($($default;)?)* }
     };
 
-    (enum [$([$($attr:tt)*])*] $vis:vis $Name:ident {
-        $($(#[$($variant_attr:tt)*])* $Variant:ident $(= $number:expr)?),+ $(,)?
-    }) => {
-        $($crate::__pod! { attribute $Name $($attr)* })*
-        $($($crate::__pod! { attribute $Variant $($variant_attr)* })*)*
-
-        #[derive(
-            ::core::clone::Clone, ::core::marker::Copy, ::core::fmt::Debug,
-            ::core::cmp::PartialEq, ::core::cmp::Eq,
-        )]
-        $(#[$($attr)*])*
-        $vis enum $Name {
-            $($(#[$($variant_attr)*])* $Variant $(= $number)?),+
-        }
-
-        const _: () = ::core::assert!(
-            <$Name as $crate::PodEnum>::ALL.len() <= 256,
-            ::core::concat!("`", ::core::stringify!($Name), "` has more than 256 variants: store a `u16` instead"),
-        );
-
-        impl $crate::__private::Sealed for $Name {}
-        impl $crate::PodEnum for $Name {
-            const ALL: &'static [Self] = &[$(Self::$Variant),+];
-            const TYPE: &'static $crate::schema::Type = &$crate::schema::Type {
-                name: $crate::schema::Name::Borrowed(::core::stringify!($Name)),
-                size: 1,
-                shape: $crate::schema::Shape::Enum($crate::schema::Shared::Static(&[
-                    $($crate::schema::Name::Borrowed(::core::stringify!($Variant))),+
-                ])),
-            };
-
-            #[inline]
-            fn position(self) -> ::core::primitive::u8 {
-                enum Position { $($Variant),+ }
-                match self {
-                    $(Self::$Variant => Position::$Variant as ::core::primitive::u8),+
-                }
-            }
-        }
-
-        $crate::__encode_as! {
-            $Name,
-            $crate::Stored<$Name>,
-            <$crate::Stored<$Name> as ::core::convert::From<$Name>>::from,
-            |stored| ::core::result::Result::Ok($crate::Stored::get(stored))
-        }
+    (enum $attrs:tt $vis:vis $Name:ident $body:tt) => {
+        $crate::__pod_enum! { $attrs $vis $Name $body }
     };
 
     (default_writer $ty:ty) => { ::core::option::Option::None };
@@ -189,12 +169,12 @@ macro_rules! __pod {
         ));
     };
 
-    (enum $attrs:tt $vis:vis $Name:ident $body:tt) => {
+    ($keyword:ident $attrs:tt $vis:vis $Name:ident ($($fields:tt)*)) => {
         ::core::compile_error!(::core::concat!(
-            "`", ::core::stringify!($Name), "` needs one or more variants with no fields, separated by commas",
+            "`", ::core::stringify!($Name), "` can wrap only one type: give its fields names, in braces",
         ));
     };
-    ($keyword:ident $attrs:tt $vis:vis $Name:ident $body:tt) => {
+    ($keyword:ident $attrs:tt $vis:vis $Name:ident $($body:tt)*) => {
         ::core::compile_error!(::core::concat!(
             "the fields of `", ::core::stringify!($Name),
             "` must each read `name: Type` or `name: Type = default`, separated by commas",

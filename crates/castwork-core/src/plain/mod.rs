@@ -5,25 +5,29 @@ mod boolean;
 mod glam;
 mod list;
 mod stored;
+mod text;
 
 pub use boolean::Bool;
 pub use list::{List, ListFull};
-pub use stored::{PodEnum, Stored};
+pub use stored::{PodEnum, Storable, Stored, variants};
+pub(crate) use text::text_in;
+pub use text::{Text, TextError};
 
-use crate::schema::{Name, Shape, Shared, Type};
+use crate::schema::{Name, Referent, Shape, Shared, Type};
 use bytemuck::Pod;
 use core::fmt::Debug;
 
 /// A type that can be stored in an arena: bytes with no padding, no pointers and a schema.
 ///
-/// Fixed-width numbers, arrays, [`Handle`](crate::Handle), [`Bool`], [`List`] and [`Stored`] are plain, and so
+/// Fixed-width numbers, arrays, [`Handle`](crate::Handle), [`Bool`], [`List`], [`Text`] and [`Stored`] are plain, and so
 /// are glam's types with the `glam` feature. [`pod!`](crate::pod) declares your own.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be stored: it is not plain bytes of a fixed size",
     label = "use a fixed-width number, an array, a `Handle`, a `Bool`, a `List` or a `pod!` type",
     note = "for `bool` write `Bool`; for `usize`, `isize` or `char` write `u32`, `i64` or the like",
-    note = "for `String` or `Vec<T>` write `List<u8, N>` or `List<T, N>`",
-    note = "for a reference, a `Box` or an `Option` of one write `Handle<T>`, which can be `NONE`",
+    note = "for `String` or `&str` write `Text<N>`; for `Vec<T>` write `List<T, N>`",
+    note = "for `Option<T>` write `Stored<Option<T>>`",
+    note = "for a reference or a `Box` write `Handle<T>`, which can be `NONE`",
     note = "for a vector write `[f32; 2]`, or one of glam 0.34's with castwork's `glam` feature",
     note = "declare a struct or an enum with `pod!`, and store an enum `E` as `Stored<E>`"
 )]
@@ -34,6 +38,10 @@ pub trait Plain: Pod + PartialEq + Debug + Send + Sync + Sealed {
     /// The bytes in front of a `List` of these: at least 4, and a multiple of the alignment.
     #[doc(hidden)]
     type ListHeader: Pod + Send + Sync;
+
+    /// How the schema of a `Handle<Self>` names it.
+    #[doc(hidden)]
+    const POINTEE: (&'static str, Referent) = ("Handle", Referent::Item);
 
     /// Gives each field that declares a default, at any depth, that value.
     #[doc(hidden)]

@@ -105,3 +105,63 @@ fn glam_types_are_described_by_their_own_fields() {
     assert_eq!(value.to_string(), "{ x_axis: { x: 1.0, y: 2.0 }, y_axis: { x: 3.0, y: 4.0 } }");
     assert_eq!(size_of::<List<Vec4, 1>>(), 32);
 }
+
+mod rich {
+    use castwork::{Handle, List, Plain, Stored, Text, TextError};
+
+    castwork::pod! {
+        pub struct Gold(pub u32);
+        pub enum Ai { Idle, Chase(Handle<Orc>, u8), Flee { until: u32, toll: Gold, fear: f32 } }
+    }
+    castwork::cast! {
+        orcs: Orc [4] {
+            purse: Gold = Gold(5),
+            plans: List<Stored<Ai>, 0>,
+            ai: Stored<Ai>,
+            aim: Stored<Option<f32>>,
+            name: Text<6> = "Grok",
+        }
+    }
+
+    #[test]
+    fn equal_values_have_equal_bytes() {
+        let [mut a, mut b] = [(); 2].map(|()| Cast::new());
+        let [orc, _] = [&mut a, &mut b].map(|cast| cast.spawn(Orc::default()).unwrap());
+        let edited = a.get_mut(orc).unwrap();
+        for ai in [Ai::Flee { until: !0, toll: Gold(!0), fear: 1.0 }, Ai::Chase(orc, 7), Ai::Idle] {
+            edited.ai.set(ai);
+            assert_eq!(edited.ai.get(), ai);
+        }
+        edited.aim.set(Some(2.0));
+        edited.aim.set(None);
+        assert_eq!(a.checksum(), b.checksum());
+    }
+
+    #[test]
+    fn diffs_and_nans_reach_inside_them() {
+        let mut before = Cast::new();
+        let flee = |fear| Stored::from(Ai::Flee { until: 9, toll: Gold(1), fear });
+        let orc = before.spawn(Orc { ai: flee(1.0), ..Orc::default() }).unwrap();
+        let mut after = before.clone();
+        let edited = after.get_mut(orc).unwrap();
+        (edited.ai, edited.aim) = (flee(f32::NAN), Some(0.5).into());
+        edited.name.push_str("é").unwrap();
+        assert_eq!(
+            before.diff(&after).to_string(),
+            "Orc 0v1 ai.Flee.fear: 1.0 -> NaN (0x7fc00000)\nOrc 0v1 aim: None -> Some(0.5)\n\
+             Orc 0v1 name: \"Grok\" -> \"Groké\"\n"
+        );
+        assert!(after.nans()[0].to_string().contains("ai.Flee.fear"));
+    }
+
+    #[test]
+    fn a_text_is_refused_rather_than_cut() {
+        let mut name = Text::<4>::new("abc").unwrap();
+        assert_eq!(
+            [name.push_str("é"), name.push_str("\0")],
+            [Err(TextError::TooLong(4)), Err(TextError::Nul)]
+        );
+        assert_eq!((&*name, &*Text::<4>::initial()), ("abc", ""));
+        assert_eq!(&*bytemuck::cast::<_, Text<4>>(*b"a\xffbc"), "a");
+    }
+}

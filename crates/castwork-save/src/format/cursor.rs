@@ -58,13 +58,3 @@ impl Put for Vec<u8> {
         self.extend_from_slice(name.as_bytes());
     }
 }
-
-/// Refuses names that must differ and do not.
-pub(super) fn ensure_distinct<'a>(names: impl Iterator<Item = &'a str>) -> Result<(), Error> {
-    let mut names: Vec<_> = names.collect();
-    names.sort_unstable();
-    match names.windows(2).find(|pair| pair[0] == pair[1]) {
-        Some(pair) => Err(Error::damaged(format_args!("it declares `{}` twice", pair[0]))),
-        None => Ok(()),
-    }
-}

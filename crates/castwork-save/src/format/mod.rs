@@ -1,5 +1,6 @@
 //! The bytes of a save, as `docs/save-format.md` specifies them. Nothing here knows about migration.
 
+pub(crate) mod build;
 mod cursor;
 mod read;
 mod types;
@@ -14,7 +15,7 @@ use castwork_core::StoreName;
 use castwork_core::schema::{CastSchema, KindSchema};
 use cursor::Cursor;
 
-const MAGIC: [u8; 8] = *b"CASTSAVE";
+pub(crate) const MAGIC: [u8; 8] = *b"CASTSAVE";
 pub(crate) const HEADER_BYTES: usize = 24;
 const CHECK_BYTES: usize = 8;
 const MAX_CATALOG_BYTES: usize = 1 << 20;
@@ -29,6 +30,7 @@ mod store_tag {
 
 /// The sizes at the start of a save.
 pub(crate) struct Header {
+    version: u32,
     catalog_bytes: usize,
     pub file_bytes: u64,
 }
@@ -40,22 +42,22 @@ impl Header {
             return Err(Error::damaged(format_args!("it is cut short at {} bytes", bytes.len())));
         }
         let mut header = Cursor(bytes.strip_prefix(&MAGIC).ok_or(ErrorKind::NotASave)?);
-        match header.take()? {
+        let version = match header.take()? {
             0 => return Err(Error::damaged("there is no format version 0")),
-            FORMAT_VERSION => {}
+            known @ ..=FORMAT_VERSION => known,
             newer => return Err(ErrorKind::NewerFormat(newer).into()),
-        }
+        };
         let catalog_bytes = header.count::<u32>()?;
         if catalog_bytes > MAX_CATALOG_BYTES {
             return Err(Error::damaged("its schema is over the limit of 1 MiB"));
         }
-        Ok(Self { catalog_bytes, file_bytes: header.take()? })
+        Ok(Self { version, catalog_bytes, file_bytes: header.take()? })
     }
 
     fn to_bytes(&self) -> [u8; HEADER_BYTES] {
         let mut bytes = [0; HEADER_BYTES];
         bytes[..8].copy_from_slice(&MAGIC);
-        bytes[8..12].copy_from_slice(&FORMAT_VERSION.to_le_bytes());
+        bytes[8..12].copy_from_slice(&self.version.to_le_bytes());
         bytes[12..16].copy_from_slice(&(self.catalog_bytes as u32).to_le_bytes());
         bytes[16..].copy_from_slice(&self.file_bytes.to_le_bytes());
         bytes

@@ -1,7 +1,8 @@
 //! From untrusted bytes to an image whose every invariant holds.
 
-use super::cursor::{Cursor, ensure_distinct};
-use super::{CHECK_BYTES, FORMAT_VERSION, HEADER_BYTES, Header, ensure};
+use super::build::check_distinct;
+use super::cursor::Cursor;
+use super::{CHECK_BYTES, HEADER_BYTES, Header, ensure};
 use super::{store_tag, types, values};
 use crate::{Error, ErrorKind};
 use castwork_core::image::{CarveImage, Image, PoolImage, Store, ValueImage};
@@ -21,6 +22,8 @@ const CARVE_OVERHEAD: usize = 64;
 pub struct SaveFile<'a> {
     /// The version of the format that it was written in.
     pub version: u32,
+    /// A hash of each declaration that its migration had. Format 1 has none.
+    pub declarations: Vec<u32>,
     /// The number of the cast's first kind.
     pub base: usize,
     /// The name of every kind, retired ones too, in order of number from `base`.
@@ -40,7 +43,9 @@ impl<'a> SaveFile<'a> {
         bytes: &'a [u8],
         expected: Option<&'static CastSchema>,
     ) -> Result<Self, Error> {
-        let (mut catalog, state) = unwrap(bytes)?;
+        let (version, mut catalog, state) = unwrap(bytes)?;
+        let count = if version == 1 { 0 } else { catalog.count::<u32>()? };
+        let declarations = bytemuck::pod_collect_to_vec(catalog.items(count, 4)?);
         let bytes = catalog.count::<u64>()?;
         // These are only reported, so a history too large for this machine must not refuse the save.
         let mut figure = || catalog.take::<u64>().map(|size| size.try_into().unwrap_or(usize::MAX));
@@ -49,7 +54,7 @@ impl<'a> SaveFile<'a> {
         let (base, count) = (catalog.count::<u16>()?, catalog.count::<u16>()?);
         ensure(base + count <= GAME_NAMES.into(), "its kinds' numbers are out of range")?;
         let names = (0..count).map(|_| catalog.name()).collect::<Result<Vec<_>, _>>()?;
-        ensure_distinct(names.iter().copied())?;
+        check_distinct(names.iter().copied()).map_err(Error::damaged)?;
 
         let mut scratch = Vec::with_capacity(1024);
         let body = types::read(&mut catalog, expected.map(|cast| cast.body), &mut scratch)?;
@@ -61,13 +66,14 @@ impl<'a> SaveFile<'a> {
         ensure(finished, "it holds more than it describes")?;
 
         let image = Image { bytes, tracking_bytes, history_bytes, stores };
-        Ok(Self { version: FORMAT_VERSION, base, names: reader.names, image })
+        Ok(Self { version, declarations, base, names: reader.names, image })
     }
 }
 
-/// Checks the header, the length and the integrity check, and gives the catalog and the state.
-fn unwrap(bytes: &[u8]) -> Result<(Cursor<'_>, Cursor<'_>), Error> {
-    let Header { catalog_bytes, file_bytes } = Header::parse(bytes)?;
+/// Checks the header, the length and the integrity check, and gives the version, the catalog and the
+/// state.
+fn unwrap(bytes: &[u8]) -> Result<(u32, Cursor<'_>, Cursor<'_>), Error> {
+    let Header { version, catalog_bytes, file_bytes } = Header::parse(bytes)?;
     let len = bytes.len();
     if (len as u64) < file_bytes {
         return Err(Error::damaged(format_args!("it is cut short at {len} of {file_bytes} bytes")));
@@ -78,7 +84,7 @@ fn unwrap(bytes: &[u8]) -> Result<(Cursor<'_>, Cursor<'_>), Error> {
 
     let mut rest = Cursor(checked);
     rest.items(1, HEADER_BYTES)?;
-    Ok((Cursor(rest.items(1, catalog_bytes)?), rest))
+    Ok((version, Cursor(rest.items(1, catalog_bytes)?), rest))
 }
 
 /// The names and the bytes that the stores so far have left.

@@ -3,37 +3,21 @@
 //! A type is written out in full wherever it is used. With no references between types, a small
 //! file cannot describe a huge schema, and every build of a game writes the same bytes.
 
-use super::cursor::{Cursor, Put, ensure_distinct};
-use super::ensure;
+use super::build::{self, SCALARS, check_limits};
+use super::cursor::{Cursor, Put};
 use crate::Error;
-use castwork_core::schema::{Field, Name, Shape, Shared, Type};
-use castwork_core::{Actor, Bool, Handle, Plain};
+use castwork_core::schema::{Field, Name, Referent, Shape, Shared, Type};
+use castwork_core::{Actor, Handle, Plain, StoreName};
 
-const MAX_DEPTH: usize = 32;
-const TOO_DEEP: &str = "types nest more than 32 deep";
-const TOO_HOLLOW: &str = "a type has far more values than bytes";
-
-/// The types whose tag says everything: the tag is the position here.
-const SCALARS: [&Type; 14] = [
-    u8::TYPE,
-    u16::TYPE,
-    u32::TYPE,
-    u64::TYPE,
-    u128::TYPE,
-    i8::TYPE,
-    i16::TYPE,
-    i32::TYPE,
-    i64::TYPE,
-    i128::TYPE,
-    f32::TYPE,
-    f64::TYPE,
-    Bool::TYPE,
-    Handle::<Actor>::TYPE,
-];
 const ENUM: u8 = 14;
 const STRUCT: u8 = 15;
 const ARRAY: u8 = 16;
 const LIST: u8 = 17;
+const ACTOR_HANDLE: u8 = 18;
+const KIND_HANDLE: u8 = 19;
+const ITEM_HANDLE: u8 = 20;
+const TEXT: u8 = 21;
+const ENUM_WITH_DATA: u8 = 22;
 
 /// Writes the type of a store.
 pub(super) fn write(out: &mut Vec<u8>, ty: &Type) {
@@ -50,21 +34,34 @@ fn write_unchecked(out: &mut Vec<u8>, ty: &Type) {
         Shape::Signed => out.put(5 + width()),
         Shape::Float => out.put(8 + width()),
         Shape::Bool => out.put(12u8),
-        Shape::Handle => out.put(13u8),
+        Shape::Handle(Referent::Unrecorded) => out.put(13u8),
+        Shape::Handle(Referent::Actor) => out.put(ACTOR_HANDLE),
+        Shape::Handle(Referent::Item) => out.put(ITEM_HANDLE),
+        Shape::Handle(Referent::Kind(store)) => {
+            out.put(KIND_HANDLE);
+            out.put_name(&ty.name);
+            out.put(store.to_u16());
+        }
+        Shape::Text => {
+            out.put(TEXT);
+            out.put(ty.size as u64);
+        }
         Shape::Enum(variants) => {
-            out.put(ENUM);
+            let has_data = variants.iter().any(|variant| !variant.fields.is_empty());
+            out.put(if has_data { ENUM_WITH_DATA } else { ENUM });
             out.put_name(&ty.name);
             out.put(variants.len() as u16);
-            variants.iter().for_each(|variant| out.put_name(variant));
+            for variant in variants.iter() {
+                out.put_name(&variant.name);
+                if has_data {
+                    write_fields(out, &variant.fields);
+                }
+            }
         }
         Shape::Struct(fields) => {
             out.put(STRUCT);
             out.put_name(&ty.name);
-            out.put(u16::try_from(fields.len()).expect("a saved struct has at most 65,535 fields"));
-            for field in fields.iter() {
-                out.put_name(&field.name);
-                write_unchecked(out, &field.ty);
-            }
+            write_fields(out, fields);
         }
         Shape::Array { item, len } => {
             out.put(ARRAY);
@@ -77,6 +74,14 @@ fn write_unchecked(out: &mut Vec<u8>, ty: &Type) {
             out.put((ty.size - capacity * item.size) as u8);
             write_unchecked(out, item);
         }
+    }
+}
+
+fn write_fields(out: &mut Vec<u8>, fields: &[Field]) {
+    out.put(u16::try_from(fields.len()).expect("a saved struct has at most 65,535 fields"));
+    for field in fields {
+        out.put_name(&field.name);
+        write_unchecked(out, &field.ty);
     }
 }
 
@@ -101,96 +106,52 @@ pub(super) fn read(
 }
 
 fn read_nested(catalog: &mut Cursor<'_>, depth: usize) -> Result<Shared<Type>, Error> {
-    ensure(depth <= MAX_DEPTH, TOO_DEEP)?;
-    let name = |catalog: &mut Cursor<'_>| catalog.name().map(|name| Name::Owned(name.into()));
-    let size_of = |start: usize, count, item: &Type| {
-        let size = item.size.checked_mul(count).and_then(|items| items.checked_add(start));
-        size.ok_or_else(|| Error::damaged("a type is too large to exist"))
-    };
-    let ty = match catalog.take()? {
-        ENUM => {
-            let (own_name, count) = (name(catalog)?, catalog.count::<u16>()?);
-            ensure((1..=256).contains(&count), "an enum does not have 1 to 256 variants")?;
-            let variants: Vec<_> = (0..count).map(|_| name(catalog)).collect::<Result<_, _>>()?;
-            ensure_distinct(variants.iter().map(|variant| &**variant))?;
-            Type { name: own_name, size: 1, shape: Shape::Enum(Shared::Owned(variants.into())) }
-        }
-        STRUCT => {
-            let (own_name, mut fields, mut size) = (name(catalog)?, Vec::new(), 0);
+    build::check_depth(depth).map_err(Error::damaged)?;
+    let built = match catalog.take()? {
+        tag @ (ENUM | ENUM_WITH_DATA) => {
+            let (name, mut variants) = (read_name(catalog)?, Vec::new());
             for _ in 0..catalog.count::<u16>()? {
-                let (name, ty, offset) = (name(catalog)?, read_nested(catalog, depth + 1)?, size);
-                size = size_of(offset, 1, &ty)?;
-                fields.push(Field { name, offset, ty, default: None });
+                let name = read_name(catalog)?;
+                variants.push((
+                    name,
+                    if tag == ENUM { Vec::new() } else { read_fields(catalog, depth)? },
+                ));
             }
-            ensure_distinct(fields.iter().map(|field| &*field.name))?;
-            Type { name: own_name, size, shape: Shape::Struct(Shared::Owned(fields.into())) }
+            build::enumeration(name, variants)
         }
+        STRUCT => build::structure(read_name(catalog)?, read_fields(catalog, depth)?),
         ARRAY => {
-            let (len, item) = (catalog.count::<u64>()?, read_nested(catalog, depth + 1)?);
-            let size = size_of(0, len, &item)?;
-            Type { name: "array".into(), size, shape: Shape::Array { item, len } }
+            let len = catalog.count::<u64>()?;
+            build::array(read_nested(catalog, depth + 1)?, len)
         }
         LIST => {
             let (capacity, header) = (catalog.count::<u64>()?, catalog.count::<u8>()?);
-            ensure(header >= 4, "a list has no room for its length")?;
-            let item = read_nested(catalog, depth + 1)?;
-            let size = size_of(header, capacity, &item)?;
-            Type { name: "List".into(), size, shape: Shape::List { item, capacity } }
+            build::list(read_nested(catalog, depth + 1)?, capacity, header)
         }
+        TEXT => Ok(build::text(catalog.count::<u64>()?)),
+        KIND_HANDLE => {
+            let (name, store) = (read_name(catalog)?, StoreName::from_u16(catalog.take()?));
+            let store =
+                store.filter(|store| store.is_game()).ok_or("no kind has a handle's number");
+            store.map(|store| build::handle(name, store)).map_err(String::from)
+        }
+        ACTOR_HANDLE => Ok(Shared::Static(Handle::<Actor>::TYPE)),
+        ITEM_HANDLE => Ok(Shared::Static(Handle::<u8>::TYPE)),
         tag => {
             let scalar = SCALARS.get(usize::from(tag)).map(|&scalar| Shared::Static(scalar));
-            return scalar.ok_or_else(|| Error::damaged(format_args!("there is no type {tag}")));
+            scalar.ok_or_else(|| format!("there is no type {tag}"))
         }
     };
-    Ok(Shared::Owned(ty.into()))
+    built.map_err(Error::damaged)
 }
 
-/// Keeps the work of walking a value in proportion to its bytes. Only values of no size, such as
-/// the items of a `[(); 1 << 40]`, can put it out of proportion.
-fn check_limits(ty: &Type) -> Result<(), &'static str> {
-    let Extent { depth, types, values } = Extent::of(ty);
-    if depth > MAX_DEPTH {
-        return Err(TOO_DEEP);
-    }
-    if types.max(values) > ty.size.saturating_mul(64).saturating_add(1024) {
-        return Err(TOO_HOLLOW);
-    }
-    Ok(())
+fn read_name(catalog: &mut Cursor<'_>) -> Result<Name, Error> {
+    catalog.name().map(|name| Name::Owned(name.into()))
 }
 
-/// What a type holds, itself included.
-#[derive(Clone, Copy)]
-struct Extent {
-    depth: usize,
-    /// With each array's or list's item counted once.
-    types: usize,
-    /// With each array or list full.
-    values: usize,
-}
-
-impl Extent {
-    const SCALAR: Self = Self { depth: 0, types: 1, values: 1 };
-
-    fn of(ty: &Type) -> Self {
-        match &ty.shape {
-            Shape::Struct(fields) => {
-                fields.iter().fold(Self::SCALAR, |extent, field| extent.holding(1, &field.ty))
-            }
-            Shape::Array { item, len: count } | Shape::List { item, capacity: count } => {
-                Self::SCALAR.holding(*count, item)
-            }
-            _ => Self::SCALAR,
-        }
-    }
-
-    fn holding(self, count: usize, ty: &Type) -> Self {
-        let inner = Self::of(ty);
-        Self {
-            depth: self.depth.max(inner.depth + 1),
-            types: self.types + inner.types,
-            values: self.values.saturating_add(inner.values.saturating_mul(count)),
-        }
-    }
+fn read_fields(catalog: &mut Cursor<'_>, depth: usize) -> Result<build::Fields, Error> {
+    let count = catalog.count::<u16>()?;
+    (0..count).map(|_| Ok((read_name(catalog)?, read_nested(catalog, depth + 1)?))).collect()
 }
 
 #[cfg(test)]

@@ -1,7 +1,7 @@
-//! The values that not every bit pattern spells: `Bool`s, enums and lists.
+//! The values that not every bit pattern spells: `Bool`s, texts, enums and lists.
 
-use castwork_core::image::Value;
-use castwork_core::schema::{Shape, Type};
+use castwork_core::image::{Reading, Value};
+use castwork_core::schema::{Field, Shape, Type};
 
 /// [`Value::validate`] for a whole column of `ty`s, a field at a time.
 pub(super) fn check(ty: &Type, column: &[u8]) -> Result<(), &'static str> {
@@ -24,7 +24,7 @@ fn check_field(ty: &Type, rows: &[u8], stride: usize, offset: usize) -> Result<(
             .iter()
             .try_for_each(|field| check_field(&field.ty, rows, stride, offset + field.offset)),
         // If the highest byte is valid, all are. A branch that is seldom taken beats `max` here.
-        Shape::Bool | Shape::Enum(_) => {
+        Shape::Bool | Shape::Enum(_) if ty.size == 1 => {
             let (mut bytes, mut highest) = (each.map(|row| row[offset]), 0);
             while let Some(higher) = bytes.find(|&byte| byte > highest) {
                 Value { ty, bytes: &[higher] }.validate()?;
@@ -53,10 +53,19 @@ pub(super) fn normalise(ty: &Type, column: &mut [u8]) {
     for value in column.chunks_exact_mut(ty.size) {
         match &ty.shape {
             Shape::Bool => value[0] = value[0].min(1),
-            Shape::Enum(variants) if usize::from(value[0]) >= variants.len() => value[0] = 0,
-            Shape::Struct(fields) => fields.iter().for_each(|field| {
-                normalise(&field.ty, &mut value[field.offset..][..field.ty.size])
-            }),
+            Shape::Text => {
+                let Reading::Text(text) = (Value { ty, bytes: value }).read() else { continue };
+                let len = text.len();
+                value[len..].fill(0);
+            }
+            Shape::Enum(variants) => {
+                if usize::from(value[0]) >= variants.len() {
+                    value[0] = 0;
+                }
+                let end = normalise_fields(ty.fields(value), value).max(1);
+                value[end..].fill(0);
+            }
+            Shape::Struct(fields) => _ = normalise_fields(fields, value),
             Shape::Array { item, .. } => normalise(item, value),
             Shape::List { item, capacity } => {
                 let len = list_len(value).min(*capacity);
@@ -70,4 +79,12 @@ pub(super) fn normalise(ty: &Type, column: &mut [u8]) {
             _ => {}
         }
     }
+}
+
+/// Tells where the fields end.
+fn normalise_fields(fields: &[Field], value: &mut [u8]) -> usize {
+    fields.iter().fold(0, |_, field| {
+        normalise(&field.ty, &mut value[field.offset..][..field.ty.size]);
+        field.offset + field.ty.size
+    })
 }

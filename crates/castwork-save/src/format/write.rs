@@ -9,9 +9,11 @@ use castwork_core::{Plain, Policy, Stats, StoreName};
 use std::hash::Hasher;
 use twox_hash::XxHash3_64;
 
-pub(crate) fn write(schema: &CastSchema, image: &Image<'_>) -> Vec<u8> {
+pub(crate) fn write(schema: &CastSchema, marks: &[u32], image: &Image<'_>) -> Vec<u8> {
     let mut out = Vec::with_capacity(1024);
     out.put([0u8; HEADER_BYTES]);
+    out.put(marks.len() as u32);
+    out.extend_from_slice(bytemuck::cast_slice(marks));
     write_catalog(&mut out, schema, image);
     let catalog_bytes = out.len() - HEADER_BYTES;
     assert!(
@@ -20,7 +22,8 @@ pub(crate) fn write(schema: &CastSchema, image: &Image<'_>) -> Vec<u8> {
     );
 
     let file_bytes = out.len() + image.stores.iter().map(state_bytes).sum::<usize>() + CHECK_BYTES;
-    let header = Header { catalog_bytes, file_bytes: file_bytes as u64 };
+    let header =
+        Header { version: crate::FORMAT_VERSION, catalog_bytes, file_bytes: file_bytes as u64 };
     out[..HEADER_BYTES].copy_from_slice(&header.to_bytes());
     out.reserve_exact(file_bytes - out.len());
     let mut state = StateWriter { checked: out.len(), out, hasher: XxHash3_64::new(), hashed: 0 };

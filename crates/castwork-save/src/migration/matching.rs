@@ -1,188 +1,206 @@
 //! Matching a saved type with today's, by name, or saying what the game must declare.
 
-use super::conversion::{Conversion, route};
-use super::plan::{Matched, Mismatch, Pair, Plan};
-use super::{Edit, Migration, declares, edits_of, same_type};
+use super::declaration::{spelled, wrapped};
+use super::plan::{Pair, Plan};
+use super::tree::{Frame, Node, Parts, is_filler};
 use castwork_core::Plain;
-use castwork_core::schema::{Field, Name, Shape, Type};
+use castwork_core::schema::{Field, Name, Referent, Shape, Shared, Type, Variant};
 use std::fmt::Display;
 
 /// The most removed fields that one struct reports, since a file can claim any number.
 const MAX_REPORTED: usize = 32;
 
-/// A saved field, as the edits so far have left it.
-struct Saved<'a> {
-    field: &'a Field,
-    name: &'a str,
-    conversions: Vec<&'a Conversion>,
+/// A method gives `None` where two types differ as wholes. Whatever holds the value then says what
+/// to declare.
+#[derive(Default)]
+pub(super) struct Matcher {
+    pub problems: Vec<String>,
+    /// The fields that get their defaults.
+    pub unsaved: Vec<String>,
 }
 
-impl Migration {
-    /// The plan for the values of one store, which errors call `at`.
-    pub(crate) fn plan(
-        &self,
-        at: &dyn Display,
-        from: &Type,
-        to: &Type,
-    ) -> Result<Plan, Vec<String>> {
-        self.matched(at, from, to).map_err(|mismatch| match mismatch {
-            Mismatch::Inside(problems) => problems,
-            Mismatch::Types => vec![format!(
-                "{}: declare `.convert_whole(|old: {from}| -> {to} {{ .. }})`",
-                narrowed(at, from, to)
-            )],
+/// What holds some fields, as a declaration would name it.
+struct Owner<'t> {
+    ty: &'t Type,
+    /// What a field's path starts with: `Flee.` in a variant.
+    prefix: &'t str,
+    /// The declared default of a struct that the save lacks, but that values have moved into.
+    default: Option<&'t [u8]>,
+}
+
+impl Matcher {
+    /// Whether one type loads as another with no declaration.
+    pub fn loads(from: &'static Type, to: &Type) -> bool {
+        let mut matcher = Self::default();
+        matcher.whole("", from.size, &Node::new(&Shared::Static(from), 0, false), to);
+        matcher.problems.is_empty()
+    }
+
+    /// The plan for a store's values, which errors call `at`.
+    pub fn whole(&mut self, at: &str, width: usize, node: &Node, to: &Type) -> Plan {
+        self.plan(&at, width, node, to).unwrap_or_else(|| {
+            let (old, new) = (spelled(&node.ty), spelled(to));
+            let line = format!(".convert_whole(|old: {old}| -> {new} {{ .. }})");
+            self.problems.push(narrowed(&at, &node.ty, to, &line));
+            Plan::new(Pair { from: width, to: to.size })
         })
     }
 
-    fn matched(&self, at: &dyn Display, from: &Type, to: &Type) -> Matched {
-        // The whole conversions that lead to this type, at once or through one another.
-        let mut leading: Vec<&Conversion> = Vec::new();
-        for whole in self.wholes.iter().rev() {
-            if leading.iter().map(|later| later.from).chain([to]).any(|ty| same_type(whole.to, ty))
-            {
-                leading.insert(0, whole);
-            }
-        }
-        route(&leading, at, from, to, &|from, to| self.matched_by_shape(at, from, to))
+    /// The plan that makes a `to` from rows of this width.
+    pub fn plan(&mut self, at: &dyn Display, width: usize, node: &Node, to: &Type) -> Option<Plan> {
+        self.with_default(at, width, node, to, None)
     }
 
-    fn matched_by_shape(&self, at: &dyn Display, from: &Type, to: &Type) -> Matched {
+    fn with_default(
+        &mut self,
+        at: &dyn Display,
+        width: usize,
+        node: &Node,
+        to: &Type,
+        default: Option<&[u8]>,
+    ) -> Option<Plan> {
+        if let Some(inner) = wrapped(to) {
+            return self.with_default(at, width, node, inner, default);
+        }
+        let (from, mut plan) = (&*node.ty, Plan::new(Pair { from: width, to: to.size }));
         let sizes = Pair { from: from.size, to: to.size };
-        let items = |old, new| self.matched(&format_args!("{at}[]"), old, new);
-        match (&from.shape, &to.shape) {
-            _ if from.same_shape(to) => Ok(Plan::copy(to.size)),
-            (Shape::Struct(old), Shape::Struct(new)) => self.fields(at, old, new, to, sizes),
-            (Shape::Enum(old), Shape::Enum(new)) => self.variants(at, old, new, to),
-            (Shape::Array { item: old, len: m }, Shape::Array { item: new, len: n }) if m == n => {
-                Ok(items(old, new)?.in_array(sizes))
+        let part = match (&node.parts, &from.shape, &to.shape) {
+            _ if !node.is_edited && from.same_shape(to) => Plan::copy(to.size),
+            (Parts::Fields(old), _, Shape::Struct(new)) => {
+                let owner =
+                    Owner { ty: to, prefix: "", default: default.filter(|_| from.size == 0) };
+                return Some(self.fields(at, plan, old, new, &owner));
             }
-            (Shape::List { item: old, capacity: m }, Shape::List { item: new, capacity: n })
-                if m <= n =>
+            (Parts::Variants(old), _, Shape::Enum(new)) => {
+                Plan::of_enum(sizes, self.variants(at, old, new, to))
+            }
+            (Parts::Items(old), Shape::Array { len: m, .. }, Shape::Array { item, len: n })
+                if m == n =>
             {
-                let headers = Pair { from: from.size - m * old.size, to: to.size - n * new.size };
-                Ok(items(old, new)?.in_list(sizes, headers))
+                self.items(at, old, item)?.in_array(sizes)
             }
-            _ => widening(from, to).ok_or(Mismatch::Types),
-        }
+            (
+                Parts::Items(old),
+                Shape::List { item: was, capacity: m },
+                Shape::List { item, capacity: n },
+            ) if m <= n => {
+                let headers = Pair { from: from.size - m * was.size, to: to.size - n * item.size };
+                self.items(at, old, item)?.in_list(sizes, headers)
+            }
+            (Parts::None, ..) if from.same_shape(to) => Plan::copy(to.size),
+            (_, Shape::Handle(_), Shape::Handle(Referent::Actor)) => Plan::copy(to.size),
+            (_, Shape::Text, Shape::Text) if from.size <= to.size => Plan::copy(from.size),
+            (Parts::None, ..) => widening(from, to)?,
+            _ => return None,
+        };
+        plan.add(Pair { from: node.offset, to: 0 }, part);
+        Some(plan)
     }
 
-    fn variants(&self, at: &dyn Display, old: &[Name], new: &[Name], to: &Type) -> Matched {
-        let mut names: Vec<&str> = old.iter().map(|name| &**name).collect();
-        for edit in edits_of(&self.edits, to) {
-            // A save with both names is newer than the rename, unless two variants have merged.
-            if let Edit::Rename { old, new } = edit
-                && !(names.contains(new) && declares(to, old))
-            {
-                names.iter_mut().filter(|name| *name == old).for_each(|name| *name = new);
-            }
-        }
-        let (mut positions, mut problems) = ([0; 256], Vec::new());
-        for (name, position) in names.iter().zip(&mut positions) {
-            match new.iter().position(|variant| variant == name) {
-                Some(found) => *position = found as u8,
-                None => problems.push(format!(
+    fn items(&mut self, at: &dyn Display, old: &Frame, new: &Type) -> Option<Plan> {
+        Some(old.row.read(self.plan(&format_args!("{at}[]"), old.row.width(), &old.root, new)?))
+    }
+
+    fn variants(
+        &mut self,
+        at: &dyn Display,
+        old: &[(Name, Frame)],
+        new: &[Variant],
+        to: &Type,
+    ) -> Vec<(u8, Plan)> {
+        let each = old.iter().filter_map(|(name, Frame { row, root })| {
+            let Some(tag) = new.iter().position(|variant| variant.name == *name) else {
+                self.problems.push(format!(
                     "`{at}` can be `{name}` in the save, and `{to}` has no such variant: declare \
-                     `.rename::<Stored<{to}>>({name:?}, \"NewName\")`"
-                )),
-            }
-        }
-        unless(problems, Plan::map(move |old: u8| positions[usize::from(old)]))
+                     `.rename::<Stored<{to}>>({name:?}, \"NewName\")`. Naming one that the save has \
+                     too loses the difference"
+                ));
+                return None;
+            };
+            let Parts::Fields(fields) = &root.parts else { return None };
+            let owner = Owner { ty: to, prefix: &format!("{name}."), default: None };
+            let plan = Plan::new(Pair { from: row.width(), to: to.size });
+            let plan = self.fields(&format_args!("{at}.{name}"), plan, fields, &new[tag].fields, &owner);
+            Some((tag as u8, row.read(plan)))
+        });
+        each.collect()
     }
 
     fn fields(
-        &self,
+        &mut self,
         at: &dyn Display,
-        old: &[Field],
+        mut plan: Plan,
+        old: &[(Name, Node)],
         new: &[Field],
-        to: &Type,
-        sizes: Pair,
-    ) -> Matched {
-        let mut saved = self.edited(old, to);
-        let (mut plan, mut problems) = (Plan::new(sizes), Vec::new());
+        owner: &Owner<'_>,
+    ) -> Plan {
+        let mut saved: Vec<_> = old.iter().collect();
+        let (width, line) = (plan.sizes().from, |name: &str| {
+            (spelled(owner.ty), format!("{}{name}", owner.prefix))
+        });
         for field in new {
             let (name, ty) = (&field.name, &*field.ty);
             let at = format_args!("{at}.{name}");
-            let source = saved.iter().position(|saved| saved.name == name);
-            let source = source.map(|index| saved.remove(index));
-            let from = source.as_ref().map_or(0, |source| source.field.offset);
-            let matched = match &source {
-                Some(Saved { field, conversions, .. }) => {
-                    route(conversions, &at, &field.ty, ty, &|from, to| self.matched(&at, from, to))
-                }
-                None => default_of(field).map(Plan::fill).ok_or(Mismatch::Types),
+            let source = saved.iter().position(|(saved, _)| saved == name);
+            let source = source.map(|index| &saved.remove(index).1);
+            let default = || match owner.default {
+                Some(whole) => Some(whole[field.offset..][..ty.size].to_vec()),
+                None => default_of(field),
             };
-            match (matched, source) {
-                (Ok(part), _) => plan.add(Pair { from, to: field.offset }, part),
-                _ if is_padding(name) => {}
-                (Err(Mismatch::Inside(inner)), _) => problems.extend(inner),
-                (Err(Mismatch::Types), Some(Saved { field: Field { ty: old, .. }, .. })) => {
-                    problems.push(format!(
-                        "{}: declare `.convert::<{to}, {}, {ty}>({name:?}, |old| ..)`",
-                        narrowed(&at, old, ty),
-                        **old
-                    ))
+            let part = match source {
+                Some(node) => {
+                    let default = if node.ty.size == 0 { default() } else { None };
+                    self.with_default(&at, width, node, ty, default.as_deref())
                 }
-                (Err(Mismatch::Types), None) => problems.push(format!(
-                    "`{at}` is not in the save: declare a default, as in `{name}: {ty} = ..`, or \
-                     `.rename::<{to}>(\"old_name\", {name:?})`"
-                )),
+                None => {
+                    self.unsaved.push(at.to_string());
+                    default().map(Plan::fill)
+                }
+            };
+            match (part, source) {
+                (Some(part), _) => plan.add(Pair { from: 0, to: field.offset }, part),
+                (None, Some(node)) if is_filler(name, ty) && is_filler(name, &node.ty) => {}
+                (None, Some(node)) => {
+                    let ((owner, path), old, new) = (line(name), spelled(&node.ty), spelled(ty));
+                    let line = format!(".convert::<{owner}, {old}, {new}>({path:?}, |old| ..)");
+                    self.problems.push(narrowed(&at, &node.ty, ty, &line));
+                }
+                (None, None) => {
+                    let ((owner, path), ty) = (line(name), spelled(ty));
+                    self.problems.push(format!(
+                        "`{at}` is not in the save: declare `.rename::<{owner}>(\"old_name\", \
+                         {path:?})` if it was renamed or moved, or a default if it is new, as in \
+                         `{name}: {ty} = ..`"
+                    ));
+                }
             }
         }
-        let lost = saved.iter().filter(|saved| saved.field.ty.size > 0 && !is_padding(saved.name));
-        problems.extend(lost.take(MAX_REPORTED).map(|Saved { name, .. }| {
+        let lost =
+            saved.iter().filter(|(name, node)| !node.is_empty() && !is_filler(name, &node.ty));
+        self.problems.extend(lost.take(MAX_REPORTED).map(|(name, _)| {
+            let (owner, path) = line(name);
             format!(
-                "`{at}.{name}` is in the save but not in the game: declare \
-                 `.rename::<{to}>({name:?}, \"new_name\")`, or `.drop::<{to}>({name:?})` to lose it"
+                "`{at}.{name}` is in the save but not in the game: declare `.rename::<{owner}>\
+                 ({path:?}, \"new_name\")`, where a path such as `body.{name}` moves it, or \
+                 `.drop::<{owner}>({path:?})` to lose it"
             )
         }));
-        unless(problems, plan)
-    }
-
-    /// The saved fields after each edit of the struct `to` that this save still needs.
-    fn edited<'a>(&'a self, old: &'a [Field], to: &'a Type) -> Vec<Saved<'a>> {
-        let as_saved =
-            |field: &'a Field| Saved { field, name: &field.name, conversions: Vec::new() };
-        let mut saved: Vec<_> = old.iter().map(as_saved).collect();
-        for edit in edits_of(&self.edits, to) {
-            let find = |name: &str| saved.iter().position(|saved| saved.name == name);
-            match edit {
-                Edit::Rename { old, new } => {
-                    if let (Some(index), None) = (find(old), find(new)) {
-                        saved[index].name = new;
-                    }
-                }
-                Edit::Drop(name) => saved.retain(|saved| saved.name != *name || declares(to, name)),
-                Edit::Convert(name, conversion) => {
-                    if let Some(index) = find(name) {
-                        saved[index].conversions.push(conversion);
-                    }
-                }
-            }
-        }
-        saved
+        plan
     }
 }
 
-fn unless(problems: Vec<String>, plan: Plan) -> Matched {
-    if problems.is_empty() { Ok(plan) } else { Err(Mismatch::Inside(problems)) }
-}
-
-fn narrowed(at: &dyn Display, from: &Type, to: &Type) -> String {
+fn narrowed(at: &dyn Display, from: &Type, to: &Type, line: &str) -> String {
     format!(
-        "`{at}` is `{from}` in the save and `{to}` in the game, which could lose or invent data"
+        "`{at}` is `{from}` in the save and `{to}` in the game, which could lose or invent data: \
+         declare `{line}`"
     )
-}
-
-/// Adding a field often resizes the one that fills a struct's end, and that is no loss.
-fn is_padding(field: &str) -> bool {
-    field.starts_with("_pad")
 }
 
 /// The value of a new field, if it or else every field inside it declares a default.
 fn default_of(field: &Field) -> Option<Vec<u8>> {
     fn of_field(field: &Field, bytes: &mut [u8]) -> bool {
         field.default.map(|write| write(bytes)).is_some()
-            || is_padding(&field.name)
+            || is_filler(&field.name, &field.ty)
             || of_type(&field.ty, bytes)
     }
     fn of_type(ty: &Type, bytes: &mut [u8]) -> bool {

@@ -1,105 +1,137 @@
 //! What a game declares about its past, and how saved values become today's.
+//!
+//! Declarations name today's types, so [`sites`] walks them backwards from today to find where each
+//! one applied. [`editing`] then applies them forwards to a [`tree`] of the saved types, and
+//! [`matching`] turns what results into a [`plan`] that moves the bytes.
 
-mod conversion;
+mod check;
+mod declaration;
+mod editing;
 mod matching;
 mod plan;
+mod sites;
+mod stores;
+mod tree;
 
+pub(crate) use declaration::{Conversion, Declaration, Edit};
 pub(crate) use plan::Plan;
+pub(crate) use stores::{Column, Columns, SavedStore, could_follow, plan_stores};
 
 use crate::{Error, ErrorKind};
-use castwork_core::schema::{Shape, Type};
+use castwork_core::schema::{CastSchema, Type};
 use castwork_core::{Plain, Pool, StoreName};
-use conversion::Conversion;
 
 /// The changes to a game that loading cannot work out alone: renames, drops and conversions.
 ///
-/// Keep one migration for all of a game's versions, and add to its end. Each declaration applies,
-/// in order, only to the saves that need it. Types are named as they are today, and a declaration
-/// holds wherever its type is stored.
+/// It is one list for all of a game's versions, which the cast's `migration:` line names. A save
+/// records how long the list was, and loading applies the later declarations, in order. So only
+/// ever add to its end. Types are named as they are today, and a declaration holds wherever its type
+/// is stored.
 ///
 /// ```
+/// use castwork::save::{self, Migration};
+///
 /// mod old {
 ///     castwork::cast! { chasers: Chaser [8] { speed: f32, hp: u32, mood: u32 } }
 ///     castwork::pin_stores! { Chaser = 0 }
 /// }
-/// castwork::cast! { chasers: Chaser [8] { pace: f32, hp: f32 } }
+/// castwork::cast! {
+///     migration: migration;
+///     chasers: Chaser [8] { pace: f32, hp: f32 }
+/// }
 /// castwork::pin_stores! { Chaser = 0 }
 ///
+/// fn migration() -> Migration {
+///     Migration::new()
+///         .rename::<Chaser>("speed", "pace")
+///         .drop::<Chaser>("mood")
+///         .convert::<Chaser, u32, f32>("hp", |hp| hp as f32 / 100.0)
+/// }
+///
+/// # fn main() -> Result<(), Box<dyn std::error::Error>> {
 /// let mut game = old::Cast::new();
 /// game.spawn(old::Chaser { speed: 2.0, hp: 50, mood: 1 })?;
 ///
-/// let migration = castwork::save::Migration::new()
-///     .rename::<Chaser>("speed", "pace")
-///     .drop::<Chaser>("mood")
-///     .convert::<Chaser, u32, f32>("hp", |hp| hp as f32 / 100.0);
-/// let game: Cast = migration.load(&castwork::save::to_bytes(&game))?;
+/// let game: Cast = save::from_bytes(&save::to_bytes(&game))?;
 /// assert_eq!(game.pool::<Chaser>().iter().next(), Some(&Chaser { pace: 2.0, hp: 0.5 }));
-/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// # Ok(())
+/// # }
 /// ```
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct Migration {
-    /// Each with the type that it edits.
-    edits: Vec<(&'static Type, Edit)>,
-    wholes: Vec<Conversion>,
+    pub(crate) list: Vec<Declaration>,
+    // The rest describes the game as it is today, and so has no place in the list.
     pub(crate) pools: Vec<(StoreName, &'static Type)>,
     pub(crate) sizes: Vec<(StoreName, usize)>,
-    pub(crate) dropped: Vec<StoreName>,
+    pub(crate) overflows: Vec<StoreName>,
+    pub(crate) drops_runner: bool,
+    pub(crate) dates: Vec<(u64, usize)>,
 }
 
-#[derive(Clone, Debug)]
-enum Edit {
-    Rename { old: &'static str, new: &'static str },
-    Drop(&'static str),
-    Convert(&'static str, Conversion),
-}
+impl castwork_core::__private::IsMigration for Migration {}
 
 impl Migration {
-    /// Declares nothing, and so loads what [`from_bytes`](crate::from_bytes) does.
+    /// Declares nothing.
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// A field of the struct `T` was renamed. With `Stored<E>` as `T`, a variant was renamed, or
-    /// was removed in favour of another.
-    pub fn rename<T: Plain>(mut self, old: &'static str, new: &'static str) -> Self {
-        self.edits.push((T::TYPE, Edit::Rename { old, new }));
-        self
+    /// A field of the struct `T` was renamed or moved. With `Stored<E>` as `T`, a variant was
+    /// renamed, or was removed in favour of another.
+    ///
+    /// Each name may be a path: `"stats.hp"` inside a struct, `"Flee.until"` inside a variant and,
+    /// if `T` is a kind, `"body.hp"` or `"globals.gold"`. A kind's own field that is called `body`
+    /// is reached as `"self.body.hp"`.
+    pub fn rename<T: Plain>(self, old: &'static str, new: &'static str) -> Self {
+        self.declare(Declaration::Edit(T::TYPE, old, Edit::Rename(new)))
     }
 
     /// A field of `T` was removed, and its saved values can go.
-    pub fn drop<T: Plain>(mut self, field: &'static str) -> Self {
-        self.edits.push((T::TYPE, Edit::Drop(field)));
-        self
+    pub fn drop<T: Plain>(self, field: &'static str) -> Self {
+        self.declare(Declaration::Edit(T::TYPE, field, Edit::Drop))
     }
 
-    /// A field of `T` changed type from `Old` to `New`.
-    ///
-    /// `convert` runs on saves in which the field is an `Old`, or an earlier type that loads as one.
-    /// A saved type that could as well be a later one is refused, until it has a conversion too.
+    /// A field of `T` changed type from `Old` to `New`, or kept its type and changed its meaning.
+    /// A still earlier type is first loaded as an `Old`.
     pub fn convert<T: Plain, Old: Plain, New: Plain>(
-        mut self,
+        self,
         field: &'static str,
         convert: impl Fn(Old) -> New + Send + Sync + 'static,
     ) -> Self {
-        self.edits.push((T::TYPE, Edit::Convert(field, Conversion::new(convert))));
-        self
+        self.declare(Declaration::Edit(T::TYPE, field, Edit::Convert(Conversion::new(convert))))
     }
 
     /// Like [`convert`](Self::convert) for a whole type, wherever it is stored: for fields that were
-    /// split, merged or given another meaning. Declare `Old` with `pod!`, under any name.
+    /// split or merged. Declare `Old` with `pod!`, under any name.
     pub fn convert_whole<Old: Plain, New: Plain>(
-        mut self,
+        self,
         convert: impl Fn(Old) -> New + Send + Sync + 'static,
     ) -> Self {
-        self.wholes.push(Conversion::new(convert));
-        self
+        self.convert::<New, Old, New>("", convert)
     }
 
-    /// Loads without a store and all that it holds: a retired kind, one of the game's own pools or
-    /// carves, or [`StoreName::RUNNER`]. Handles into it are dead. A kind in use is never dropped.
+    /// A kind took another name. It needs declaring only if another kind that saves already have
+    /// then took the old one, which otherwise looks like a change of order.
+    pub fn rename_kind(self, old: &'static str, new: &'static str) -> Self {
+        self.declare(Declaration::RenameKind(old, new))
+    }
+
+    /// A store was removed with all that it held: a kind, one of the game's own pools or carves, or
+    /// [`StoreName::RUNNER`]. Handles into it are dead, and its number is free to use again.
     pub fn drop_store(mut self, name: StoreName) -> Self {
-        self.dropped.push(name);
+        if name == StoreName::RUNNER {
+            return Self { drops_runner: true, ..self };
+        }
+        self.pools.retain(|&(pool, _)| pool != name);
+        self.sizes.retain(|&(store, _)| store != name);
+        self.overflows.retain(|&pool| pool != name);
+        self.declare(Declaration::DropStore(name))
+    }
+
+    /// A pool has shrunk, and the saved actors in the slots that it no longer has can go.
+    pub fn drop_overflow(mut self, pool: StoreName) -> Self {
+        self.overflows.push(pool);
         self
     }
 
@@ -116,45 +148,45 @@ impl Migration {
         self
     }
 
-    /// Refuses a declaration that could never apply, on every load: a slip should not wait to show
-    /// until a player brings the one save that needs it.
-    pub(crate) fn check(&self) -> Result<(), Error> {
-        let edits = (0..self.edits.len()).map(|index| self.check_edit(index));
-        let mut checks = edits.chain(self.wholes.iter().map(Conversion::check));
-        checks
-            .try_for_each(|check| check.map_err(|problem| ErrorKind::BadMigration(problem).into()))
+    /// Saves that record no declarations and have this schema were written when the list had this
+    /// many. The error for a save that can be read in two ways gives the lines to choose from.
+    pub fn date(mut self, schema: u64, declarations: usize) -> Self {
+        self.dates.push((schema, declarations));
+        self
     }
 
-    fn check_edit(&self, index: usize) -> Result<(), String> {
-        let (ty, edit) = &self.edits[index];
-        let name = match edit {
-            Edit::Drop(_) => return Ok(()),
-            Edit::Rename { new, .. } => new,
-            Edit::Convert(field, conversion) => conversion.check().map(|()| field)?,
-        };
-        let goes_later = edits_of(&self.edits[index + 1..], ty)
-            .any(|edit| matches!(edit, Edit::Rename { old, .. } | Edit::Drop(old) if old == name));
-        if declares(ty, name) || goes_later {
-            return Ok(());
+    fn declare(mut self, declaration: Declaration) -> Self {
+        self.list.push(declaration);
+        self
+    }
+
+    /// What the cast's `migration:` line names.
+    pub(crate) fn of(cast: &CastSchema) -> Option<Self> {
+        let made = cast.migration?().downcast();
+        Some(*made.expect("no other type is allowed in a `migration:` line"))
+    }
+
+    /// The cast's own migration, with what this one says about today.
+    pub(crate) fn added_to(&self, mut own: Self) -> Result<Self, Error> {
+        if !self.list.is_empty() && !self.marks().eq(own.marks()) {
+            let problem = "the cast has a `migration:` line, so declare edits in that list";
+            return Err(ErrorKind::BadMigration(problem.into()).into());
         }
-        Err(format!("`{ty}` has no `{name}`, and no later `rename` or `drop` says where it went"))
+        own.pools.extend(&self.pools);
+        own.sizes.extend(&self.sizes);
+        own.overflows.extend(&self.overflows);
+        own.dates.extend(&self.dates);
+        own.drops_runner |= self.drops_runner;
+        Ok(own)
+    }
+
+    /// What a save records of the list.
+    pub(crate) fn marks(&self) -> impl ExactSizeIterator<Item = u32> {
+        self.list.iter().map(Declaration::mark)
     }
 }
 
-fn edits_of<'a>(edits: &'a [(&Type, Edit)], ty: &'a Type) -> impl Iterator<Item = &'a Edit> {
-    edits.iter().filter(move |(edited, _)| same_type(edited, ty)).map(|(_, edit)| edit)
-}
-
-/// One type's constant can lie at several addresses, so this compares what it holds.
-fn same_type(a: &Type, b: &Type) -> bool {
-    a.name == b.name && a.same_shape(b)
-}
-
-/// Whether a type has a field or a variant of this name.
-fn declares(ty: &Type, name: &str) -> bool {
-    match &ty.shape {
-        Shape::Struct(fields) => fields.iter().any(|field| field.name == name),
-        Shape::Enum(variants) => variants.iter().any(|variant| variant == name),
-        _ => false,
-    }
+/// The last thing that a migration says about a store or a schema.
+pub(crate) fn last<K: PartialEq, V: Copy>(said: &[(K, V)], key: K) -> Option<V> {
+    said.iter().rfind(|(about, _)| *about == key).map(|&(_, value)| value)
 }

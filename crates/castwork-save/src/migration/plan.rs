@@ -3,11 +3,14 @@
 
 use crate::format::list_len;
 use bytemuck::Pod;
-use std::sync::Arc;
+use std::{ops::Range, sync::Arc};
+
+/// How much of what lies between two plans stays in the cache.
+const BLOCK_BYTES: usize = 16 * 1024;
 
 /// A size or an offset in the saved type, and its counterpart in today's.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(super) struct Pair {
+pub(crate) struct Pair {
     pub from: usize,
     pub to: usize,
 }
@@ -32,21 +35,12 @@ pub(crate) struct Plan {
     steps: Vec<(Pair, Step)>,
 }
 
-/// Why there is no plan.
-pub(super) enum Mismatch {
-    /// The types as a whole differ. Whatever holds the value says what to declare.
-    Types,
-    /// Fields or variants inside them do.
-    Inside(Vec<String>),
-}
-
-pub(super) type Matched = Result<Plan, Mismatch>;
-
 #[derive(Clone)]
 enum Step {
     /// This many bytes stay as they are.
     Copy(usize),
-    Run(Arc<dyn Fn(Rows<'_>) + Send + Sync>),
+    /// Reads this many.
+    Run(usize, Arc<dyn Fn(Rows<'_>) + Send + Sync>),
 }
 
 /// One part of each of some values, before and after.
@@ -101,7 +95,10 @@ impl Plan {
     }
 
     fn run(sizes: Pair, step: impl Fn(Rows<'_>) + Send + Sync + 'static) -> Self {
-        Self { steps: vec![(Pair::default(), Step::Run(Arc::new(step)))], ..Self::new(sizes) }
+        Self {
+            steps: vec![(Pair::default(), Step::Run(sizes.from, Arc::new(step)))],
+            ..Self::new(sizes)
+        }
     }
 
     pub(super) fn map<A: Pod, B: Pod>(map: impl Fn(A) -> B + Send + Sync + 'static) -> Self {
@@ -151,12 +148,52 @@ impl Plan {
         }
         let sizes = Pair { from: self.sizes.from, to: next.sizes.to };
         Self::run(sizes, move |rows| {
-            let mut between = vec![0; self.sizes.to];
-            rows.each(sizes, |from, to| {
-                between.fill(0);
+            let mut between = Vec::new();
+            let mut both = |count: usize, from: &[u8], to: &mut [u8]| {
+                between.clear();
+                between.resize(count * self.sizes.to, 0);
                 self.apply(from, &mut between);
                 next.apply(&between, to);
+            };
+            if rows.sizes != sizes || sizes.from == 0 {
+                return rows.each(sizes, |from, to| both(1, from, to));
+            }
+            let count = BLOCK_BYTES.div_ceil(self.sizes.to.max(1));
+            let blocks =
+                rows.from.chunks(count * sizes.from).zip(rows.to.chunks_mut(count * sizes.to));
+            blocks.for_each(|(from, to)| both(from.len() / sizes.from, from, to));
+        })
+    }
+
+    /// Gives each saved tag's variant its new tag, and its data by its plan.
+    pub(super) fn of_enum(sizes: Pair, variants: Vec<(u8, Self)>) -> Self {
+        if sizes == Pair::both(1) {
+            // A game's own conversion can return a forged tag, which reads as the first.
+            let mut tags = [variants.first().map_or(0, |&(tag, _)| tag); 256];
+            tags.iter_mut().zip(&variants).for_each(|(new, &(tag, _))| *new = tag);
+            return Self::map(move |old: u8| tags[usize::from(old)]);
+        }
+        Self::run(sizes, move |rows| {
+            rows.each(sizes, |from, to| {
+                let (tag, data) = variants.get(usize::from(from[0])).unwrap_or(&variants[0]);
+                data.apply(from, to);
+                to[0] = *tag;
             });
+        })
+    }
+
+    /// The same plan for values that are only this part of its own, if it reads no other.
+    pub(super) fn reading(&self, part: Range<usize>) -> Option<Self> {
+        let sizes = Pair { from: part.len(), to: self.sizes.to };
+        let step = |(offsets, step): &(Pair, Step)| {
+            let (Step::Copy(len) | Step::Run(len, _)) = *step;
+            let from = if len == 0 { 0 } else { offsets.from.checked_sub(part.start)? };
+            (from + len <= part.len()).then(|| (Pair { from, to: offsets.to }, step.clone()))
+        };
+        let steps: Vec<_> = self.steps.iter().map(step).collect::<Option<_>>()?;
+        Some(match steps[..] {
+            [(_, Step::Copy(len))] if sizes == Pair::both(len) => Self::copy(len),
+            _ => Self { steps, ..Self::new(sizes) },
         })
     }
 
@@ -182,8 +219,8 @@ impl Plan {
     }
 
     /// The sizes of a saved value and of what it becomes.
-    pub(crate) fn sizes(&self) -> (usize, usize) {
-        (self.sizes.from, self.sizes.to)
+    pub(crate) fn sizes(&self) -> Pair {
+        self.sizes
     }
 
     /// Fills the zeroed values `to` from as many saved ones.
@@ -201,7 +238,7 @@ impl Plan {
             let rows = Rows { from, to, sizes: self.sizes, offsets: *offsets };
             match step {
                 Step::Copy(len) => rows.copy(*len),
-                Step::Run(run) => run(rows),
+                Step::Run(_, run) => run(rows),
             }
         }
     }

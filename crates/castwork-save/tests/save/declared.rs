@@ -59,11 +59,11 @@ fn a_type_that_could_be_older_or_newer_than_a_conversion_is_not_guessed_at() {
 
     // A `u16` loads as an `f32` too, but as 250 pounds.
     let to_float = Migration::new().convert::<float::Unit, u32, f32>("money", |n| n as f32 / 100.0);
-    assert_eq!(
-        refusal::<float::Cast>(&old, &to_float),
-        ["`Unit.money` is `u16` in the save, which could be from before or after the conversion \
-          from `u32`: declare a conversion from exactly the saved type too"]
-    );
+    let problem = &refusal::<float::Cast>(&old, &to_float)[0];
+    let schema = problem.split_once("`.date(0x").unwrap().1[..16].to_owned();
+    let dated = |place| to_float.clone().date(u64::from_str_radix(&schema, 16).unwrap(), place);
+    assert_eq!([0, 1].map(|place| float::only(&old, &dated(place)).money), [2.5, 250.0]);
+
     let to_float = to_float.convert::<float::Unit, u16, f32>("money", |n| f32::from(n) / 100.0);
     assert_eq!(float::only(&old, &to_float).money, 2.5);
 }
@@ -105,7 +105,8 @@ fn variants_are_renamed_and_merged() {
     assert_eq!(
         refusal::<new::Cast>(&old, &migration),
         ["`Unit.moods[]` can be `Bored` in the save, and `Mood` has no such variant: declare \
-          `.rename::<Stored<Mood>>(\"Bored\", \"NewName\")`"]
+          `.rename::<Stored<Mood>>(\"Bored\", \"NewName\")`. Naming one that the save has too \
+          loses the difference"]
     );
     let migration = migration.rename::<Stored<new::Mood>>("Bored", "Calm");
     let moods = new::only(&old, &migration).moods.map(Stored::get);
@@ -137,11 +138,10 @@ fn a_declaration_that_can_never_apply_is_refused_at_once() {
     let new = Migration::new;
     check(new().rename::<game::Unit>("life", "hpp"), "`Unit` has no `hpp`");
     check(new().convert::<game::Unit, u8, u32>("hpp", u32::from), "`Unit` has no `hpp`");
-    check(
-        new().convert::<game::Unit, u32, u32>("hp", |hp| hp * 2),
-        "cannot tell old saves from new",
-    );
-    check(new().convert_whole(|unit: game::Unit| unit), "cannot tell old saves from new");
+    check(new().rename::<game::Unit>("hp", "body.hp"), "`Unit` has no `body.hp`");
+    check(new().convert::<game::Unit, u8, u8>("hp.max", |n| n), "`Unit` has no `hp.max`");
+    check(new().drop::<game::Unit>(""), "an empty name");
+    check(new().date(7, 1), "too many");
 }
 
 #[test]

@@ -81,8 +81,8 @@ fn going_back_names_every_field_that_would_suffer() {
     new.spawn(second::Boss { rage: 1 }).unwrap();
     let problems = refusal::<first::Cast>(&new, &Migration::new());
     let named: Vec<_> = problems.iter().map(|problem| problem.split('`').nth(1).unwrap()).collect();
-    let expected = "globals.points globals.best[].count globals.best[].mood globals.best[].quality \
-                    globals.lives Chaser.bag Chaser.speed Chaser.aura body.y body.z Boss";
+    let expected = "Boss globals.points globals.best[].count globals.best[].mood globals.best[].quality \
+                    globals.lives Chaser.bag Chaser.speed Chaser.aura body.y body.z";
     assert_eq!(named.join(" "), expected);
 }
 
@@ -142,10 +142,11 @@ fn a_renamed_field_is_told_what_to_declare() {
     assert_eq!(
         edit!(refused, { speed: f32 } = { speed: 1.0 } => { pace: f32 }),
         [
-            "`Unit.pace` is not in the save: declare a default, as in `pace: f32 = ..`, or \
-             `.rename::<Unit>(\"old_name\", \"pace\")`",
+            "`Unit.pace` is not in the save: declare `.rename::<Unit>(\"old_name\", \"pace\")` if \
+             it was renamed or moved, or a default if it is new, as in `pace: f32 = ..`",
             "`Unit.speed` is in the save but not in the game: declare \
-             `.rename::<Unit>(\"speed\", \"new_name\")`, or `.drop::<Unit>(\"speed\")` to lose it",
+             `.rename::<Unit>(\"speed\", \"new_name\")`, where a path such as `body.speed` moves \
+             it, or `.drop::<Unit>(\"speed\")` to lose it",
         ]
     );
 }
@@ -196,11 +197,17 @@ fn a_pool_shrinks_as_far_as_its_last_live_slot() {
     [0, 1, 4].into_iter().for_each(|n| _ = old.despawn(ants[n]));
     assert_eq!(
         refusal::<small::Cast>(&old, &Migration::new()),
-        ["`Ant` has 3 slots, but the save has an actor in slot 3: raise its capacity to 4 or more"]
+        [
+            "`Ant` has 3 slots, but the save has an actor in slot 3: raise its capacity to 4 or more, \
+          or declare `.drop_overflow(StoreName::game(0))` to lose those that do not fit"
+        ]
     );
 
+    let migration = Migration::new().drop_overflow(plain::Kind::Ant.store_name());
+    let cut: small::Cast = upgraded(&old, &migration);
     old.despawn(ants[3]);
     let new: small::Cast = upgraded(&old, &Migration::new());
+    assert_eq!(cut.checksum(), new.checksum());
     assert_eq!(new.pool::<small::Ant>().iter().collect::<Vec<_>>(), [&small::Ant { n: 2 }]);
     assert_eq!(new.stats()[0].peak, 3);
 }

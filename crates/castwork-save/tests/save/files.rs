@@ -65,6 +65,28 @@ fn a_link_and_the_permissions_survive() {
     assert_eq!(synced.metadata().unwrap().permissions().mode() & 0o777, 0o600);
 }
 
+#[cfg(unix)]
+#[test]
+fn an_odd_path_is_followed_or_refused() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+    let folder = tempdir().unwrap();
+    let [link, target, ring] = ["link", "target", "ring"].map(|name| folder.path().join(name));
+    symlink("target", &link).unwrap();
+    write_file(&link, &new_game()).unwrap();
+    assert!(link.is_symlink() && read_file::<Cast>(&target).is_ok());
+
+    fs::set_permissions(&target, PermissionsExt::from_mode(0o444)).unwrap();
+    let error = write_file(&link, &played(1, 10)).unwrap_err().to_string();
+    assert!(error.ends_with("it is write-protected"), "{error}");
+    assert_eq!(fs::read(&target).unwrap(), to_bytes(&new_game()));
+
+    symlink("ring", &ring).unwrap();
+    for name in ["ring", "saves/", "target/", "saves/.", &"long".repeat(100)] {
+        assert!(write_file(folder.path().join(name), &new_game()).is_err(), "{name}");
+    }
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 3);
+}
+
 /// Runs itself again with a limit on the size of files. The write then stops part-way: with an error
 /// as on a full disk, or by a signal as in a crash.
 #[cfg(unix)]

@@ -1,7 +1,7 @@
 //! A file of each released format, which every later release must open. Never rewrite one.
 
 use crate::game::*;
-use castwork::save::{Migration, SaveFile};
+use castwork::save::{SaveFile, unpinned};
 use castwork::{List, Plain};
 
 const VERSION_1: &[u8] = include_bytes!("version-1.save");
@@ -28,8 +28,8 @@ fn saved_game() -> Cast {
 #[test]
 fn version_1_opens_whole() {
     assert_eq!(SaveFile::parse(VERSION_1).unwrap().version, 1);
-    let (loaded, runner) =
-        castwork::save::unpinned::load::<Cast, u64>(&Migration::new(), VERSION_1).unwrap();
+    let unpinned::Loaded { cast: loaded, extra: runner, .. } =
+        unpinned::load::<Cast, u64>(VERSION_1, false).unwrap();
     let expected = saved_game();
     assert_eq!(loaded.diff(&expected).to_string(), "");
     assert_eq!((loaded.checksum(), runner), (expected.checksum(), Some(77)));

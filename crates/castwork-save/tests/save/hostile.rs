@@ -22,10 +22,10 @@ fn a_cut_or_a_flipped_bit_is_refused_at_every_offset() {
 #[test]
 fn a_newer_format_is_refused_by_name() {
     let mut save = to_bytes(&game::new_game());
-    save[8] = 2;
+    save[8] = 3;
     let error = from_bytes::<Cast>(&save).err().unwrap();
-    assert!(matches!(error.kind(), ErrorKind::NewerFormat(2)));
-    assert!(error.to_string().contains("format version 2"));
+    assert!(matches!(error.kind(), ErrorKind::NewerFormat(3)));
+    assert!(error.to_string().contains("format version 3"));
 }
 
 #[test]
@@ -179,7 +179,7 @@ fn impossible_stores_are_refused() {
 
 #[test]
 fn impossible_casts_are_refused() {
-    let save = castwork::save::unpinned::to_bytes(&game::new_game(), &0u8);
+    let save = castwork::save::unpinned::to_bytes(game::new_game().arena(), &0u8);
     let patched = |from: &[u8], to: &[u8], expected: &str| {
         let mut bytes = save.clone();
         let at = bytes.windows(from.len()).position(|window| window == from).unwrap();
@@ -187,7 +187,7 @@ fn impossible_casts_are_refused() {
         let error = SaveFile::parse(&reseal(bytes)).unwrap_err().to_string();
         assert!(error.contains(expected), "{error}");
     };
-    patched(b"SAVE\x01", b"SAVE\0", "no format version 0");
+    patched(b"SAVE\x02", b"SAVE\0", "no format version 0");
     patched(b"\x02\0\x04\0\x06Chaser", b"\xfd\x03", "numbers are out of range");
     patched(b"Ghost", b"Spark", "declares `Spark` twice");
     patched(b"\0\x01\0\0\0\x40", b"\0\x01\0\0\0\x01", "in store globals, its size is wrong");
@@ -236,6 +236,11 @@ fn impossible_values_are_refused() {
     holding(b"\x0f\x01S\x02\0\x01a\0\x01b\x0c", &[9, 2], "`Bool`");
     holding(&list(2, 4, &[BOOL]), &[1, 0, 0, 0, 2, 0], "`Bool`");
     holding(b"\x0e\x01E\x02\0\x01A\x01B", &[2], "none of its variants");
+    let optional_bool = b"\x16\x01E\x02\0\x01A\0\0\x01B\x01\0\x01b\x0c";
+    holding(optional_bool, &[0, 1], "unused room");
+    holding(optional_bool, &[1, 2], "`Bool`");
+    holding(b"\x15\x02\0\0\0\0\0\0\0", &[0xff, 0], "not UTF-8");
+    holding(b"\x15\x02\0\0\0\0\0\0\0", &[0, b'a'], "not UTF-8 followed by zeroes");
     holding(&list(2, 4, &[U8]), &[3, 0, 0, 0, 0, 0], "longer than its capacity");
     holding(&list(2, 4, UNIT), &[3, 0, 0, 0], "longer than its capacity");
     holding(&list(2, 4, &[U8]), &[1, 0, 0, 0, 0, 7], "unused room");
@@ -250,7 +255,8 @@ fn impossible_types_are_refused() {
     typed(&nested(33), "nest more than 32 deep");
     typed(&nested(100_000), "nest more than 32 deep");
     typed(&nested(120_000), "over the limit of 1 MiB");
-    typed(&[18], "there is no type 18");
+    typed(&[23], "there is no type 23");
+    typed(b"\x13\x01K\x01\0", "no kind has a handle's number");
     typed(b"\x0e\x01E\0\0", "1 to 256 variants");
     typed(b"\x0e\x01E\x02\0\x01A\x01A", "declares `A` twice");
     typed(b"\x0f\x01S\x02\0\x01a\0\x01a\0", "declares `a` twice");
@@ -275,4 +281,22 @@ fn claimed_sizes_take_no_memory() {
         });
         assert!(used.bytes_max < 16 * 1024, "{used:?}");
     }
+}
+
+#[test]
+fn a_handle_of_no_recorded_kind_is_checked_by_its_value() {
+    version!(later { cast! { ants: Ant [4, EvictOldest] { to: Handle<Bee> } bees: Bee [1] {} } pin_stores! { Ant = 0, Bee = 1 } });
+    let load = |store: u32| {
+        let records = bytemuck::cast_slice(&[store << 21, 1, 0, 0]).to_vec();
+        let ty = b"\x0f\x03Ant\x01\0\x02to\x0d".to_vec();
+        from_bytes::<later::Cast>(
+            &Forgery::new(|file| (file.ty, file.records) = (ty, records)).to_bytes(),
+        )
+    };
+    load(1025).unwrap();
+    let error = load(1024).unwrap_err().to_string();
+    assert!(
+        error.contains("`to` in `Ant` is a `Handle<Bee>`, and the save has a handle to one `Ant`"),
+        "{error}"
+    );
 }

@@ -7,12 +7,15 @@ macro_rules! version {
     ($name:ident { $($items:tt)* }) => {
         mod $name {
             #[allow(unused_imports)]
-            use castwork::{Actor, Bool, Handle, List, Stored, cast, pin_stores, pod};
+            use castwork::{Actor, Bool, Handle, List, Stored, Text, cast, pin_stores, pod};
+            #[allow(unused_imports)]
+            use castwork::{StoreName, save::Migration};
             $($items)*
         }
     };
 }
 
+mod dated;
 mod declared;
 mod edits;
 mod exercise;
@@ -20,6 +23,7 @@ mod files;
 mod fixture;
 mod game;
 mod hostile;
+mod lock;
 mod round_trips;
 
 use castwork::Pinned;

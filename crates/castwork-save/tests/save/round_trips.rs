@@ -54,8 +54,9 @@ fn the_size_follows_the_population_and_the_slots_ever_used() {
 #[test]
 fn a_runners_value_is_kept_and_never_lost_unasked() {
     let cast = played(2, 50);
-    let save = unpinned::to_bytes(&cast, &[7u32, 9]);
-    let (loaded, runner) = unpinned::load::<Cast, [u64; 2]>(&Migration::new(), &save).unwrap();
+    let save = unpinned::to_bytes(cast.arena(), &[7u32, 9]);
+    let unpinned::Loaded { cast: loaded, extra: runner, .. } =
+        unpinned::load::<Cast, [u64; 2]>(&save, false).unwrap();
     assert_eq!((loaded.checksum(), runner), (cast.checksum(), Some([7, 9])));
 
     let error = from_bytes::<Cast>(&save).err().unwrap().to_string();
@@ -63,7 +64,7 @@ fn a_runners_value_is_kept_and_never_lost_unasked() {
     let alone: Cast = Migration::new().drop_store(StoreName::RUNNER).load(&save).unwrap();
     assert_eq!(alone.checksum(), cast.checksum());
 
-    let (_, none) = unpinned::load::<Cast, u32>(&Migration::new(), &to_bytes(&cast)).unwrap();
+    let none = unpinned::load::<Cast, u32>(&to_bytes(&cast), false).unwrap().extra;
     assert_eq!(none, None);
 }
 

@@ -125,6 +125,8 @@ impl Hasher {
             Reading::F64(number) => return self.f64(number),
             Reading::Signed(_) => return self.raw(Form::Signed, value.bytes),
             Reading::Items(len) => _ = self.usize(len),
+            Reading::Text(text) => return self.str(text),
+            Reading::Variant(_) => _ = self.u8(value.bytes[0]),
             Reading::Struct => {}
             _ => return self.raw(Form::Unsigned, value.bytes),
         }

@@ -1,6 +1,6 @@
 use super::format::MAX_GAME_BYTES;
 use super::{MAX_REPLAY_BYTES, REPLAY_FORMAT_VERSION};
-use crate::{DecodeError, MAX_PLAYERS, RUNNER_CHECKSUM_VERSION};
+use crate::{DecodeError, MAX_PLAYERS};
 use castwork_core::ByteSize;
 use std::{io, path::Path};
 
@@ -56,7 +56,7 @@ pub enum ReplayError {
         /// The name that was asked for.
         expected: String,
     },
-    /// It was recorded with other kinds, fields or capacities, or only one side is a cast.
+    /// Only one of the replay and the game is a cast.
     #[error("the replay was recorded with another cast: play it with the build that recorded it")]
     OtherCast,
     /// It was recorded with another input type.
@@ -70,12 +70,13 @@ pub enum ReplayError {
     /// The state at this tick, given by the caller or loaded from the file, is not the recorded one.
     #[error("the game's state at tick {0} is not the one that the replay recorded")]
     OtherState(u64),
-    /// Its checksums are of this version, so it can be played but not verified.
+    /// Its checksums do not apply to this version of the game, and it holds no state after this
+    /// tick to compare by value.
     #[error(
-        "the replay's checksums are of version {0:#x}, and this program's of \
-         {RUNNER_CHECKSUM_VERSION:#x}: it can be played, but not verified"
+        "the replay was recorded by another version, and cannot be checked after tick {0}: \
+         `allow_unchecked` plays it all the same"
     )]
-    OtherChecksumVersion(u32),
+    Unchecked(u64),
     /// The game no longer plays as it was recorded. Tick N is the state after N steps.
     #[error("{}", mismatch(*tick, *last_match))]
     Mismatch {

@@ -50,6 +50,12 @@ castwork_core::pod! {
         pub first_tick: u64,
         pub departed: Players,
     }
+
+    /// An entry of a `POPULATIONS` block, which starts with its tick.
+    pub struct Count {
+        pub store: u32,
+        pub live: u32,
+    }
 }
 
 pub const HEADER: u32 = 1;
@@ -58,6 +64,8 @@ pub const STEPS: u32 = 3;
 pub const END: u32 = 4;
 /// Follows the header, from version 2.
 pub const CONSTANTS: u32 = 5;
+/// From version 2.
+pub const POPULATIONS: u32 = 6;
 
 impl BlockHead {
     pub fn new(kind: u32, len: u32) -> Self {

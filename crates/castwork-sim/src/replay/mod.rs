@@ -5,6 +5,7 @@ mod format;
 mod parse;
 mod playback;
 mod recorder;
+mod watcher;
 mod writer;
 
 pub use error::ReplayError;
@@ -12,8 +13,9 @@ pub use format::{MAX_REPLAY_BYTES, REPLAY_FORMAT_VERSION};
 pub use playback::{Playback, Verified};
 pub use recorder::Recorder;
 
-use crate::{Constants, Players};
-use format::{Header, MAGIC, StateHead};
+use crate::{Constants, Decode, Encode, Players};
+use castwork_core::StoreName;
+use format::{Count, Header, MAGIC, StateHead};
 use std::fmt;
 use std::fs::File;
 use std::io::Read;
@@ -54,7 +56,13 @@ use std::sync::Arc;
 /// # Ok::<(), ReplayError>(())
 /// ```
 #[derive(Clone)]
-pub struct Replay(Arc<Contents>);
+pub struct Replay(Arc<Contents>, Checking);
+
+#[derive(Clone, Copy, PartialEq)]
+enum Checking {
+    Required,
+    Optional,
+}
 
 /// A file's bytes, and where its parts lie.
 struct Contents {
@@ -67,6 +75,8 @@ struct Contents {
     states: Vec<State>,
     /// They cover every tick from the start, in order. None is empty.
     runs: Vec<Run>,
+    /// In order of tick, where some counts lie.
+    populations: Vec<(u64, Range<usize>)>,
     cut_short: bool,
 }
 
@@ -124,7 +134,14 @@ impl Replay {
 
     /// Reads a recording from untrusted bytes, in time and memory in proportion to them.
     pub fn from_bytes(bytes: impl Into<Vec<u8>>) -> Result<Self, ReplayError> {
-        parse::parse(bytes.into()).map(|contents| Self(Arc::new(contents)))
+        parse::parse(bytes.into()).map(|contents| Self(Arc::new(contents), Checking::Required))
+    }
+
+    /// Lets it play ticks that cannot be checked, which are otherwise an
+    /// [`Unchecked`](ReplayError::Unchecked) error. All that can be checked still is.
+    #[must_use]
+    pub fn allow_unchecked(self) -> Self {
+        Self(self.0, Checking::Optional)
     }
 
     /// The version of the format that it was written in.
@@ -173,7 +190,7 @@ impl Replay {
     }
 
     /// The [`RUNNER_CHECKSUM_VERSION`](crate::RUNNER_CHECKSUM_VERSION) that recorded it. Under any
-    /// other it still plays, but unchecked.
+    /// other, a cast is checked by value.
     pub fn checksum_version(&self) -> u32 {
         self.0.header.checksum_version
     }
@@ -199,6 +216,23 @@ impl Replay {
     /// The ticks after the start whose whole state the file holds, to seek from.
     pub fn keyframes(&self) -> impl Iterator<Item = u64> {
         self.0.states[1..].iter().map(|state| state.head.progress.tick)
+    }
+
+    /// The start state and each keyframe, as its tick and a save. A game that is no cast has none.
+    pub fn states(&self) -> impl Iterator<Item = (u64, &[u8])> {
+        let saves = self.0.states.iter().filter(|state| !state.save.is_empty());
+        saves.map(|state| (state.head.progress.tick, &self.0.bytes[state.save.clone()]))
+    }
+
+    /// A tick, a pool and the number alive in it, about every 60 ticks if that has changed. A file
+    /// of format 1 has none.
+    pub fn populations(&self) -> impl Iterator<Item = (u64, StoreName, usize)> {
+        self.0.populations.iter().flat_map(|(tick, counts)| {
+            self.0.bytes[counts.clone()].chunks_exact(Count::SIZE).filter_map(|count| {
+                let Count { store, live } = Count::decode(count).ok()?;
+                Some((*tick, StoreName::from_u16(store.try_into().ok()?)?, live as usize))
+            })
+        })
     }
 }
 

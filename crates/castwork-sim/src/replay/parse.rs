@@ -107,8 +107,18 @@ impl Block<'_> {
         require(usize::from(header.input_bytes) <= MAX_INPUT_BYTES, "its inputs are too large")?;
         require(game.len() <= format::MAX_GAME_BYTES, "its game's name is too long")?;
         let game = str::from_utf8(game).map_err(|_| "its game's name is not UTF-8")?.into();
-        let (bytes, constants, states, runs) = Default::default();
-        Ok(Contents { bytes, version, header, game, constants, states, runs, cut_short: true })
+        let (bytes, constants, states, runs, populations) = Default::default();
+        Ok(Contents {
+            bytes,
+            version,
+            header,
+            game,
+            constants,
+            states,
+            runs,
+            populations,
+            cut_short: true,
+        })
     }
 
     fn constants(&self) -> Result<Constants, Problem> {
@@ -123,6 +133,7 @@ impl Contents {
             format::STATE => self.add_state(block),
             _ if self.states.is_empty() => Err("no start state follows its header"),
             format::STEPS => self.add_steps(block),
+            format::POPULATIONS if self.version >= 2 => self.add_populations(block),
             format::END => {
                 self.cut_short = false;
                 require(block.payload.is_empty() && block.is_last, "bytes follow its end")
@@ -145,6 +156,14 @@ impl Contents {
         Ok(())
     }
 
+    fn add_populations(&mut self, block: &Block<'_>) -> Result<(), Problem> {
+        let (tick, counts) = split::<u64>(block.payload)?;
+        let is_whole = counts.len().is_multiple_of(format::Count::SIZE);
+        require(is_whole && tick == self.end_tick(), "a block of populations is malformed")?;
+        self.populations.push((tick, block.place_of(counts)));
+        Ok(())
+    }
+
     fn add_steps(&mut self, block: &Block<'_>) -> Result<(), Problem> {
         let (StepsHead { first_tick, departed }, rows) = split(block.payload)?;
         let row_bytes = self.header.row_bytes();
@@ -156,6 +175,7 @@ impl Contents {
 
         // Steps from an earlier tick mean that the game was rewound, and replace what followed it.
         while self.states.pop_if(|state| state.head.progress.tick > first_tick).is_some() {}
+        while self.populations.pop_if(|(tick, _)| *tick > first_tick).is_some() {}
         while self.runs.pop_if(|run| run.ticks.start >= first_tick).is_some() {}
         let mut earlier = self.states[0].head.progress.departed;
         if let Some(run) = self.runs.last_mut() {

@@ -1,7 +1,7 @@
 //! Playing a replay through a game's rules.
 
 use super::format::{SHORT_CHECKSUM_BYTES, short_checksum};
-use super::{Replay, ReplayError};
+use super::{Checking, Replay, ReplayError};
 use crate::{Decode, Encode, RUNNER_CHECKSUM_VERSION, Rewind, Runner, Sim};
 
 /// The most checkpoints that a playback keeps to seek from, where the file has no keyframes.
@@ -9,7 +9,7 @@ const MAX_CHECKPOINTS: u64 = 32;
 /// They are at least this many ticks apart.
 const MIN_CHECKPOINT_TICKS: u64 = 600;
 
-/// A replay that played to its end and matched every checksum.
+/// A replay that played to its end and passed every check.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Verified {
@@ -19,6 +19,11 @@ pub struct Verified {
     pub checksum: u64,
     /// Whether the recorder never finished, so that the game may have gone on.
     pub cut_short: bool,
+    /// Whether another version of the game recorded it, so that its keyframes and its last state
+    /// were compared by value, in place of each tick's checksum.
+    pub by_value: bool,
+    /// The last tick that was checked: `tick`, unless [`Replay::allow_unchecked`] was called.
+    pub checked_to: u64,
 }
 
 /// A replay being watched: step it, seek in it, and draw its [`runner`](Self::runner).
@@ -26,6 +31,9 @@ pub struct Playback<S: Sim> {
     replay: Replay,
     runner: Runner<S>,
     last_match: u64,
+    /// Whether the file's cast has today's fingerprint.
+    is_same_cast: bool,
+    by_value: bool,
     /// The runner takes a checkpoint this often, the first time that it gets that far.
     checkpoint_ticks: u64,
     /// The run that the last step was in, which spares most steps a search.
@@ -42,10 +50,7 @@ impl Replay {
     /// is loaded into it. Any other `sim` must already be in that state, which is checked.
     pub fn verify<S: Sim>(&self, game: &str, sim: S) -> Result<Verified, ReplayError> {
         let mut playback = Playback::new(self, game, sim)?;
-        if !self.has_our_checksums() {
-            return Err(ReplayError::OtherChecksumVersion(self.checksum_version()));
-        }
-        for keyframe in &self.0.states[1..] {
+        for keyframe in if playback.by_value { &[] } else { &self.0.states[1..] } {
             let tick = keyframe.head.progress.tick;
             while playback.runner.tick() < tick && playback.step()? {}
             if playback.runner.checksum() != keyframe.head.checksum {
@@ -53,27 +58,26 @@ impl Replay {
             }
         }
         while playback.step()? {}
+        let (by_value, checked_to) = (playback.by_value, playback.checked_to());
         let runner = playback.runner;
         Ok(Verified {
             tick: runner.tick(),
             checksum: runner.checksum(),
             cut_short: self.is_cut_short(),
+            by_value,
+            checked_to,
         })
     }
 
     /// Starts watching from the first tick. The arguments are those of [`verify`](Self::verify).
     pub fn play<S: Rewind>(&self, game: &str, sim: S) -> Result<Playback<S>, ReplayError> {
         let mut playback = Playback::new(self, game, sim)?;
-        if self.0.states.len() == 1 {
+        if playback.by_value || self.keyframes().all(|tick| tick == self.end_tick()) {
             let steps = (self.end_tick() - self.start_tick()) / playback.checkpoint_ticks;
             // Only a cast can lack the memory, and it can seek from the file's start instead.
             let _ = playback.runner.keep_history(steps as usize);
         }
         Ok(playback)
-    }
-
-    fn has_our_checksums(&self) -> bool {
-        self.checksum_version() == RUNNER_CHECKSUM_VERSION
     }
 }
 
@@ -107,6 +111,10 @@ impl<S: Sim> Playback<S> {
             return Err(ReplayError::NoSuchTick(tick));
         }
         let state = contents.states.partition_point(|state| state.head.progress.tick <= tick) - 1;
+        // An older keyframe lacks what the new fields would hold by then. One that is only there for
+        // the end would leave the checkpoints behind.
+        let has_checkpoints = self.runner.checkpoints().next().is_some();
+        let state = if self.by_value || has_checkpoints { 0 } else { state };
         let held = self.runner.checkpoints().rfind(|&held| held <= tick);
         let from = held.unwrap_or(contents.states[state].head.progress.tick);
         if tick < now || now < from {
@@ -120,6 +128,16 @@ impl<S: Sim> Playback<S> {
             self.advance(false)?;
         }
         self.compare()
+    }
+
+    /// Whether it is checked by value, as [`Verified::by_value`] says.
+    pub fn is_by_value(&self) -> bool {
+        self.by_value
+    }
+
+    fn checked_to(&self) -> u64 {
+        let last_state = self.replay.keyframes().last().unwrap_or(self.replay.start_tick());
+        if self.by_value { last_state } else { self.replay.end_tick() }
     }
 
     /// The game at the present tick, and the effects of the last step.
@@ -139,10 +157,11 @@ impl<S: Sim> Playback<S> {
             return Err(ReplayError::OtherGame { recorded, expected });
         }
         let (header, runner) = (&replay.0.header, Runner::new(sim, 0));
-        let recorded_cast = header.has_cast.get().then_some(header.cast_fingerprint);
-        if recorded_cast != runner.cast_schema().map(|schema| schema.fingerprint()) {
+        let cast = runner.cast_schema().map(|schema| schema.fingerprint());
+        if header.has_cast.get() != cast.is_some() {
             return Err(ReplayError::OtherCast);
         }
+        let is_same_cast = cast.is_none_or(|cast| cast == header.cast_fingerprint);
         if (replay.input_bytes(), header.input_fingerprint)
             != (S::Input::SIZE, S::Input::fingerprint())
         {
@@ -158,11 +177,16 @@ impl<S: Sim> Playback<S> {
             replay: replay.clone(),
             runner,
             last_match: 0,
+            is_same_cast,
+            by_value: !is_same_cast || replay.checksum_version() != RUNNER_CHECKSUM_VERSION,
             checkpoint_ticks: (ticks / MAX_CHECKPOINTS + 1).max(MIN_CHECKPOINT_TICKS),
             run: 0,
             inputs: Vec::new(),
         };
         playback.load(0)?;
+        if playback.checked_to() < replay.end_tick() && replay.1 == Checking::Required {
+            return Err(ReplayError::Unchecked(playback.checked_to()));
+        }
         Ok(playback)
     }
 
@@ -171,9 +195,10 @@ impl<S: Sim> Playback<S> {
         let contents = &self.replay.0;
         let state = &contents.states[index];
         let save = &contents.bytes[state.save.clone()];
-        self.runner.load_snapshot(save, state.head.progress).map_err(ReplayError::BadState)?;
+        let is_edited = self.runner.load_snapshot(save, state.head.progress, self.is_same_cast);
+        self.by_value |= is_edited.map_err(ReplayError::BadState)?;
         self.last_match = self.runner.tick();
-        if self.replay.has_our_checksums() && self.runner.checksum() != state.head.checksum {
+        if !self.by_value && self.runner.checksum() != state.head.checksum {
             return Err(ReplayError::OtherState(self.last_match));
         }
         Ok(())
@@ -210,22 +235,40 @@ impl<S: Sim> Playback<S> {
         {
             self.runner.record(self.runner.checkpoints().count());
         }
-        if compare {
+        if compare || self.by_value {
             self.compare()?;
         }
         Ok(true)
     }
 
+    /// Compares the game with the file's keyframe of this tick, if it has one.
+    fn compare_values(&mut self, tick: u64) -> Result<(), ReplayError> {
+        let contents = &self.replay.0;
+        let found = contents.states.binary_search_by_key(&tick, |state| state.head.progress.tick);
+        let Some(index) = found.ok().filter(|&index| index > 0 && tick != self.last_match) else {
+            return Ok(());
+        };
+        let save = &contents.bytes[contents.states[index].save.clone()];
+        if !self.runner.agrees_with(save, self.is_same_cast).map_err(ReplayError::BadState)? {
+            return Err(ReplayError::Mismatch { tick, last_match: self.last_match });
+        }
+        self.last_match = tick;
+        Ok(())
+    }
+
     /// Compares the game with the checksum that the step into this tick recorded, if it did.
     fn compare(&mut self) -> Result<(), ReplayError> {
         let tick = self.runner.tick();
+        if self.by_value {
+            return self.compare_values(tick);
+        }
         let Some(row) = tick.checked_sub(1).and_then(|from| self.find_row(from)) else {
             return Ok(());
         };
         let contents = &self.replay.0;
         let end = row + contents.header.row_bytes();
         let recorded = &contents.bytes[end - SHORT_CHECKSUM_BYTES..end];
-        if recorded == [0; SHORT_CHECKSUM_BYTES] || !self.replay.has_our_checksums() {
+        if recorded == [0; SHORT_CHECKSUM_BYTES] {
             return Ok(());
         }
         if recorded != short_checksum(self.runner.checksum()).to_le_bytes() {

@@ -2,17 +2,13 @@
 
 use super::ReplayError;
 use super::format::{self, Header};
-use super::writer::Writer;
+use super::{watcher::Watcher, writer::Writer};
 use crate::{Constants, Encode, MAX_PLAYERS, Players, RUNNER_CHECKSUM_VERSION, Runner, Sim};
 use std::fs::File;
-use std::io::Write;
+use std::io::{self, Write};
 use std::marker::PhantomData;
 use std::path::Path;
 
-/// By default keyframes are at least this many ticks apart...
-const MIN_KEYFRAME_TICKS: u64 = 1800;
-/// ...and far enough to add no more than this for each tick.
-const KEYFRAME_BYTES_PER_TICK: usize = 256;
 /// Room for this many checksums is reserved at the start, so that an hour of play grows nothing.
 const RESERVED_TICKS: usize = 1 << 18;
 
@@ -27,16 +23,14 @@ pub struct Recorder<I, W: Write = File> {
     /// The short checksum of each tick from the start, to tell a rewind from another change. Those
     /// of steps that came through `record` are 0 or absent.
     checksums: Vec<u32>,
-    keyframe_every: Option<u64>,
-    /// The tick and size of the last state written.
-    last_state: (u64, usize),
+    watcher: Watcher,
     /// What the file declares, and the runner's count of edits when they were last compared.
     constants: (Constants, u64),
     input: PhantomData<fn(I)>,
 }
 
 impl<I: Encode> Recorder<I> {
-    /// [`new`](Self::new) into a file, which it replaces.
+    /// [`new`](Self::new) into a file, which it replaces unless that is a save.
     ///
     /// ```no_run
     /// # use castwork::sim::{Recorder, ReplayError, Runner, Sim};
@@ -58,6 +52,13 @@ impl<I: Encode> Recorder<I> {
         // Before the file is touched, so that a mistake here costs no earlier recording.
         header(game, players, runner)?;
         let path = path.as_ref();
+        if castwork_save::unpinned::is_a_save(path) {
+            let error = io::Error::new(
+                io::ErrorKind::AlreadyExists,
+                "it is a save: record to another path",
+            );
+            return Err(ReplayError::in_file(path, error));
+        }
         let file = File::create(path).map_err(|error| ReplayError::in_file(path, error))?;
         Self::new(file, game, players, runner)
     }
@@ -94,7 +95,7 @@ impl<I: Encode, W: Write> Recorder<I, W> {
     ) -> Result<Self, ReplayError> {
         let header = header(game, players, runner)?;
         let mut file = Writer::new(out, header, game, runner)?;
-        let last_state = (runner.tick(), file.write_state(runner)?);
+        let watcher = Watcher::start(runner, &mut file)?;
         let mut checksums = Vec::with_capacity(RESERVED_TICKS);
         checksums.push(format::short_checksum(runner.checksum()));
         Ok(Self {
@@ -102,19 +103,20 @@ impl<I: Encode, W: Write> Recorder<I, W> {
             players,
             start_tick: runner.tick(),
             checksums,
-            keyframe_every: None,
-            last_state,
+            watcher,
             constants: (runner.sim().constants(), runner.edits),
             input: PhantomData,
         })
     }
 
     /// Sets how many ticks apart [`step`](Self::step) writes a cast's whole state, for a seek to
-    /// start from; `u64::MAX` writes none. The default is 1,800, or more for a state so large that
+    /// start from; `u64::MAX` writes none, not even the last.
+    ///
+    /// The default is 1,800, or more for a state so large that
     /// keyframes would add over 256 bytes a tick.
     #[must_use]
     pub fn with_keyframes_every(mut self, ticks: u64) -> Self {
-        self.keyframe_every = Some(ticks);
+        self.watcher.keyframe_every = Some(ticks);
         self
     }
 
@@ -145,14 +147,7 @@ impl<I: Encode, W: Write> Recorder<I, W> {
         self.checksums.resize((self.tick() - self.start_tick) as usize, 0);
         self.checksums.push(format::short_checksum(checksum));
         self.file.end_row(Some(checksum))?;
-
-        let (last, bytes) = self.last_state;
-        let by_size = MIN_KEYFRAME_TICKS.max((bytes / KEYFRAME_BYTES_PER_TICK) as u64);
-        if runner.arena().is_some() && self.tick() - last >= self.keyframe_every.unwrap_or(by_size)
-        {
-            self.last_state = (self.tick(), self.file.write_state(runner)?);
-        }
-        Ok(())
+        self.observe(runner)
     }
 
     /// Records the next step without playing it, for a caller whose runner is ahead of the ticks
@@ -167,13 +162,21 @@ impl<I: Encode, W: Write> Recorder<I, W> {
         self.file.end_row(checksum)
     }
 
+    /// After [`record`](Self::record), takes the populations and the states that
+    /// [`step`](Self::step) would. A runner that is ahead of the recording gives populations alone.
+    pub fn observe<S: Sim<Input = I>>(&mut self, runner: &Runner<S>) -> Result<(), ReplayError> {
+        self.watcher.watch(runner, &mut self.file)
+    }
+
     /// The tick that the recording has reached.
     pub fn tick(&self) -> u64 {
         self.file.tick()
     }
 
-    /// Marks the recording as complete, and gives the writer back.
-    pub fn finish(self) -> Result<W, ReplayError> {
+    /// Writes a cast's last state, marks the recording as complete,
+    /// and gives the writer back.
+    pub fn finish(mut self) -> Result<W, ReplayError> {
+        self.watcher.finish(&mut self.file)?;
         self.file.finish()
     }
 
@@ -190,7 +193,7 @@ impl<I: Encode, W: Write> Recorder<I, W> {
             return Err(self.file.stop(ReplayError::Unrecorded(tick)));
         }
         if tick < self.tick() {
-            self.last_state.0 = self.last_state.0.min(tick);
+            self.watcher.rewind(tick);
             self.file.rewind(tick, runner.departed())?;
         }
         Ok(())

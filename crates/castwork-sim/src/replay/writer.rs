@@ -6,7 +6,7 @@ use crate::{Encode, Players, Runner, Sim};
 use std::io::Write;
 
 /// How many steps are written at once, and so the most that a killed process loses.
-const STEPS_PER_BLOCK: u64 = 60;
+pub(super) const STEPS_PER_BLOCK: u64 = 60;
 
 pub(super) struct Writer<W: Write> {
     /// `None` after an error: steps that follow a lost one would not replay, and bytes that follow
@@ -88,13 +88,14 @@ impl<W: Write> Writer<W> {
         Ok(())
     }
 
-    /// Gives the size of the state.
-    pub fn write_state<S: Sim>(&mut self, runner: &Runner<S>) -> Result<usize, ReplayError> {
+    pub fn write_state(&mut self, head: &StateHead, save: &[u8]) -> Result<(), ReplayError> {
         self.write_rows()?;
-        let head = StateHead { progress: runner.progress(), checksum: runner.checksum() };
-        let save = runner.snapshot().unwrap_or_default();
-        self.write_block(format::STATE, &head, &save)?;
-        Ok(save.len())
+        self.write_block(format::STATE, head, save)
+    }
+
+    pub fn write_populations(&mut self, counts: &[format::Count]) -> Result<(), ReplayError> {
+        self.write_rows()?;
+        self.write_block(format::POPULATIONS, &self.tick(), bytemuck::cast_slice(counts))
     }
 
     pub fn finish(mut self) -> Result<W, ReplayError> {

@@ -2,9 +2,10 @@
 
 mod copies;
 mod history;
+mod rewind;
 mod saves;
 
-pub use history::Rewind;
+pub use rewind::Rewind;
 pub use saves::SaveError;
 
 use crate::effects::{self, UNDECLARED};

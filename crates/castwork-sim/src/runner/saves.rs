@@ -4,7 +4,7 @@ use super::{Progress, Runner};
 use crate::Sim;
 use crate::sim::is_cast;
 use castwork_core::AnyCast;
-use castwork_save::{Error, Migration, unpinned};
+use castwork_save::{Error, unpinned};
 use std::path::Path;
 
 /// Why a runner could not be saved or loaded. The game is unchanged.
@@ -73,7 +73,7 @@ impl<S: Sim> Runner<S> {
     /// # Ok::<(), castwork::sim::SaveError>(())
     /// ```
     pub fn to_bytes(&self) -> Vec<u8> {
-        unpinned::to_bytes(pinned(self.sim.__cast()), &self.progress)
+        unpinned::to_bytes(pinned(self.sim.__cast()).arena(), &self.progress)
     }
 
     /// Saves to a file. A crash or a full disk leaves the previous file whole.
@@ -81,14 +81,11 @@ impl<S: Sim> Runner<S> {
         Ok(castwork_save::write_atomic(path.as_ref(), &self.to_bytes())?)
     }
 
-    /// Carries on from a save, through the game's [`migration`](Sim::migration). The game's fields
+    /// Carries on from a save, through the cast's migration. The game's fields
     /// outside the cast stay as they are, and a history starts again from the loaded tick.
     pub fn load_bytes(&mut self, bytes: &[u8]) -> Result<(), SaveError> {
-        let migration = self.sim.migration();
         pinned(self.sim.__cast());
-        let progress = load(self.sim.__cast_mut(), &migration, bytes, None)?;
-        self.resume(progress.ok_or(SaveError::NoRunner)?);
-        Ok(())
+        self.load(bytes)
     }
 
     /// [`load_bytes`](Self::load_bytes) from a file. [`SaveError::is_not_found`] tells whether
@@ -104,12 +101,39 @@ impl<S: Sim> Runner<S> {
     /// The state as a save that `castwork diff` reads, if it is a cast. It need not be pinned,
     /// since a snapshot is for the build that took it.
     pub fn snapshot(&self) -> Option<Vec<u8>> {
-        Some(unpinned::to_bytes(self.sim.__cast()?, &self.progress))
+        Some(unpinned::to_bytes(self.arena()?, &self.progress))
     }
 
-    /// Carries on from `progress` and a snapshot. A game that is no cast stays as it is.
-    pub(crate) fn load_snapshot(&mut self, bytes: &[u8], progress: Progress) -> Result<(), Error> {
-        load(self.sim.__cast_mut(), &Migration::new(), bytes, Some(progress))?;
+    /// Carries on from `progress` and a snapshot, and tells whether the migration edited it. A game
+    /// that is no cast stays as it is.
+    pub(crate) fn load_snapshot(
+        &mut self,
+        bytes: &[u8],
+        progress: Progress,
+        is_current: bool,
+    ) -> Result<bool, Error> {
+        let mut is_edited = false;
+        if let Some(cast) = self.sim.__cast_mut() {
+            let loaded = unpinned::load::<_, Progress>(bytes, is_current)?;
+            is_edited = loaded.is_edited;
+            overwrite(cast, &loaded.cast);
+        }
+        self.resume(progress);
+        Ok(is_edited)
+    }
+
+    /// Whether the game has every value that a snapshot from an earlier version has.
+    pub(crate) fn agrees_with(&self, bytes: &[u8], is_current: bool) -> Result<bool, Error> {
+        let Some(cast) = self.sim.__cast() else { return Ok(false) };
+        let loaded = unpinned::load(bytes, is_current)?;
+        Ok(loaded.extra == Some(self.progress) && loaded.agrees_with(cast))
+    }
+
+    fn load(&mut self, bytes: &[u8]) -> Result<(), SaveError> {
+        let cast = self.sim.__cast_mut().ok_or(SaveError::NoRunner)?;
+        let loaded = unpinned::load(bytes, false)?;
+        let progress = loaded.extra.ok_or(SaveError::NoRunner)?;
+        overwrite(cast, &loaded.cast);
         self.resume(progress);
         Ok(())
     }
@@ -121,17 +145,9 @@ impl<S: Sim> Runner<S> {
     }
 }
 
-/// Overwrites the cast, unless there is no progress to go with it, either `known` or in the save.
-fn load<C: AnyCast>(
-    cast: Option<&mut C>,
-    migration: &Migration,
-    bytes: &[u8],
-    known: Option<Progress>,
-) -> Result<Option<Progress>, Error> {
-    let Some(cast) = cast else { return Ok(known) };
-    let (loaded, saved) = unpinned::load(migration, bytes)?;
-    // Unlike a move, this keeps the cast's own history, and what it has reserved for attempts.
-    Ok(known.or(saved).inspect(|_| cast.clone_from(&loaded)))
+/// Unlike a move, this keeps the cast's own history, and what it has reserved for attempts.
+fn overwrite<C: AnyCast>(cast: &mut C, loaded: &C) {
+    cast.clone_from(loaded);
 }
 
 /// The game's cast, in a program that builds.

@@ -4,6 +4,7 @@ mod clock;
 mod encodings;
 mod games;
 mod hashes;
+mod older_replays;
 mod replay_files;
 mod replays;
 mod runners;

@@ -171,15 +171,18 @@ fn seeded_mutations_with_right_checks_never_panic() {
 }
 
 #[test]
-fn checksums_of_another_version_play_but_do_not_verify() {
+fn checksums_of_another_version_play_only_as_far_as_values_can_be_checked() {
     let bytes = forged(|blocks| {
         blocks[0].1[16] = 99;
         blocks[1].1[32] ^= 1;
         blocks[2].1[20] ^= 1;
     });
-    assert!(matches!(verify(&bytes), Err(ReplayError::OtherChecksumVersion(_))));
-    let mut playback =
-        Replay::from_bytes(bytes).unwrap().play("pond 1.0", Pond::default()).unwrap();
+    assert!(matches!(verify(&bytes), Err(ReplayError::Unchecked(110))));
+    let replay = Replay::from_bytes(bytes).unwrap().allow_unchecked();
+    let Verified { by_value, checked_to, tick, .. } =
+        replay.verify("pond 1.0", Pond::default()).unwrap();
+    assert_eq!((by_value, checked_to, tick), (true, 110, 160));
+    let mut playback = replay.play("pond 1.0", Pond::default()).unwrap();
     while playback.step().unwrap() {}
     assert_eq!(playback.runner().checksum(), verify(VERSION_1).unwrap().checksum);
 }

@@ -56,7 +56,7 @@ fn check_seeks<S: Sim<Input = Pad> + Clone + Default>(replay: Replay) {
 #[test]
 fn a_seek_reaches_the_same_state_by_any_route() {
     let with_keyframes = recording::<Pond>(10, 2000, 600);
-    assert!(with_keyframes.keyframes().eq([610, 1210, 1810]));
+    assert!(with_keyframes.keyframes().eq([610, 1210, 1810, with_keyframes.end_tick()]));
     check_seeks::<Pond>(with_keyframes);
     check_seeks::<Pond>(recording::<Pond>(10, 2000, u64::MAX));
     check_seeks::<Ledger>(recording::<Ledger>(10, 2000, 600));
@@ -117,7 +117,7 @@ fn another_game_cast_input_or_start_is_refused() {
     use ReplayError as E;
     let (pond, ledger) = (recording::<Pond>(0, 9, 9), recording::<Ledger>(5, 9, 9));
     assert!(matches!(pond.verify("other", Pond::default()), Err(E::OtherGame { .. })));
-    assert!(matches!(pond.verify("game", Cast::new()), Err(E::OtherCast)));
+    assert!(matches!(pond.verify("game", Cast::new()), Err(E::BadState(_))));
     assert!(matches!(pond.verify("game", Ledger::default()), Err(E::OtherCast)));
     assert!(matches!(ledger.verify("game", Pond::default()), Err(E::OtherCast)));
     assert!(matches!(ledger.verify("game", OtherInput), Err(E::OtherInput)));
@@ -171,7 +171,7 @@ fn loading_a_save_made_while_recording_is_a_rewind() {
 
     let replay = finished(recorder);
     assert_eq!(replay.verify("game", Pond::default()).unwrap().checksum, runner.checksum());
-    assert!(replay.keyframes().eq([1800, 3600]));
+    assert!(replay.keyframes().eq([1800, 3600, replay.end_tick()]));
 }
 
 #[test]

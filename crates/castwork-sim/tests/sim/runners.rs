@@ -225,32 +225,41 @@ fn saving_at_100_and_playing_100_more_equals_playing_200() {
 
 #[test]
 fn a_file_loads_through_the_games_migration() {
-    castwork::cast! { globals: Tally; stones: Stone [32] { sunk: f32, owner: u32 } }
-    castwork::pin_stores! { Stone = 0 }
-    struct Later(Cast, fn() -> Migration);
-    impl Sim for Later {
-        type Input = ();
-        cast_state!(0);
-        fn step(&mut self, _: &[()], _: &mut Rng) {}
-        fn migration(&self) -> Migration {
-            self.1()
-        }
+    macro_rules! version {
+        ($name:ident, $migration:expr) => {
+            mod $name {
+                use super::{Migration, Rng, Sim, Tally, cast_state};
+                castwork::cast! {
+                    globals: Tally;
+                    migration: || $migration;
+                    stones: Stone [32] { sunk: f32, owner: u32 }
+                }
+                castwork::pin_stores! { Stone = 0 }
+                impl Sim for Cast {
+                    type Input = ();
+                    cast_state!();
+                    fn step(&mut self, _: &[()], _: &mut Rng) {}
+                }
+            }
+        };
     }
+    version!(forgetful, Migration::new());
+    version!(later, Migration::new().rename::<Stone>("depth", "sunk"));
 
     let path = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join("earlier.save");
     let earlier = played::<Pond>(50);
     earlier.write_file(&path).unwrap();
 
-    let mut later = Runner::new(Later(Cast::new(), Migration::new), 0);
+    let mut later = Runner::new(forgetful::Cast::new(), 0);
     assert!(later.read_file(path.with_extension("gone")).unwrap_err().is_not_found());
     let refusal = later.read_file(&path).unwrap_err();
     assert!(!refusal.is_not_found());
     assert!(format!("{refusal:?}").contains("\n  `Stone.depth` is in the save"), "{refusal:?}");
 
-    later.sim_mut().1 = || Migration::new().rename::<Stone>("depth", "sunk");
+    let mut later = Runner::new(later::Cast::new(), 0);
     later.read_file(&path).unwrap();
     let depths = earlier.sim().cast.pool::<crate::games::Stone>().iter().map(|stone| stone.depth);
-    let sunk: Vec<_> = later.sim().0.pool::<Stone>().iter().map(|stone| stone.sunk).collect();
+    let sunk: Vec<_> = later.sim().pool::<later::Stone>().iter().map(|stone| stone.sunk).collect();
     assert!(!sunk.is_empty() && depths.eq(sunk));
     assert_eq!(later.tick(), 50);
 }

@@ -1,0 +1,99 @@
+//! Moving a prepared save's bytes into an arena.
+
+use super::fit::{Fate, Job, Prepared};
+use super::handles::check_kinds;
+use crate::migration::{Column, Columns, Plan};
+use crate::{Error, ErrorKind};
+use castwork_core::image::{Loader, PoolImage, Store};
+use castwork_core::schema::{CastSchema, Shared, Type};
+use castwork_core::{Arena, StoreName};
+
+/// Gives the value beside the cast.
+pub(super) fn fill(
+    arena: &mut Arena,
+    cast: &CastSchema,
+    prepared: Prepared<'_>,
+) -> Result<Option<Vec<u8>>, Error> {
+    let Prepared { jobs, lost, records_kinds, .. } = prepared;
+    let finish = |ty: &Type, column: &mut [u8]| {
+        lost.expire_handles(ty, column);
+        let checked = if records_kinds { Ok(()) } else { check_kinds(cast, ty, column) };
+        checked.map_err(|problem| Error::from(ErrorKind::Incompatible(vec![problem])))
+    };
+    let (mut loader, mut extra) = (Loader::new(arena), None);
+    for Job { store, fate, columns } in jobs {
+        match (store, fate, columns) {
+            (_, Fate::Dropped, _) => {}
+            (Store::Carve(carve), ..) => loader.carve(&carve).map_err(Error::of_arena)?,
+            (
+                Store::Value(saved),
+                Fate::Typed([ty, _]),
+                Some(Columns { plans: [column, _], .. }),
+            ) => {
+                let value = match saved.name {
+                    StoreName::RUNNER => extra.insert(vec![0; ty.size]),
+                    _ => loader.globals(),
+                };
+                value.fill(0);
+                let (Column::Alone(plan) | Column::Joined(plan)) = column;
+                plan.apply(saved.value, value);
+                finish(ty, value)?;
+            }
+            (Store::Value(_), ..) => unreachable!("a value that is kept has a plan"),
+            (Store::Pool(pool), fate, columns) => {
+                let types = match fate {
+                    Fate::Typed(types) => types.map(Shared::Static),
+                    _ => [pool.record.clone(), pool.body.clone()],
+                };
+                if !pool.is_kind {
+                    loader.own_pool(&pool, types[0].clone()).map_err(Error::of_arena)?;
+                }
+                let columns =
+                    columns.unwrap_or_else(|| Columns::copying([&types[0], &types[1]])).plans;
+                let (records, bodies) = loader.slots(&pool).map_err(Error::of_arena)?;
+                let mut joined = None;
+                for (index, (saved, slots)) in
+                    [(pool.records, records), (pool.bodies, bodies)].into_iter().enumerate()
+                {
+                    match &columns[index] {
+                        Column::Alone(plan) => unpack(&pool, plan, saved, slots),
+                        Column::Joined(plan) if pool.bodies.is_empty() => {
+                            unpack(&pool, plan, pool.records, slots)
+                        }
+                        Column::Joined(plan) => {
+                            unpack(&pool, plan, joined.get_or_insert_with(|| join(&pool)), slots)
+                        }
+                    }
+                    finish(&types[index], slots)?;
+                }
+            }
+        }
+    }
+    Ok(extra)
+}
+
+/// Each saved actor's record followed by its body.
+fn join(pool: &PoolImage<'_>) -> Vec<u8> {
+    let mut rows = Vec::with_capacity(pool.records.len() + pool.bodies.len());
+    for (index, body) in pool.bodies.chunks_exact(pool.body.size).enumerate() {
+        rows.extend_from_slice(&pool.records[index * pool.record.size..][..pool.record.size]);
+        rows.extend_from_slice(body);
+    }
+    rows
+}
+
+/// Spreads a packed column over the pool's live slots.
+fn unpack(pool: &PoolImage<'_>, plan: &Plan, mut packed: &[u8], slots: &mut [u8]) {
+    if slots.is_empty() {
+        return;
+    }
+    if plan.is_copy() && packed.len() == slots.len() {
+        return slots.copy_from_slice(packed);
+    }
+    let sizes = plan.sizes();
+    pool.live_runs().for_each(|run| {
+        let (saved, rest) = packed.split_at(run.len() * sizes.from);
+        plan.apply(saved, &mut slots[run.start * sizes.to..run.end * sizes.to]);
+        packed = rest;
+    });
+}

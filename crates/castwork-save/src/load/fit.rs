@@ -1,0 +1,313 @@
+//! Fitting each saved store to today's game. Every problem is found before any memory goes to the
+//! cast, so that one error can list them all.
+
+use super::handles::LostSlots;
+use crate::format::kind_in;
+use crate::migration::{Columns, Declaration, SavedStore, could_follow, last, plan_stores};
+use crate::{Error, ErrorKind, Migration, SaveFile};
+use castwork_core::image::{CarveImage, PoolImage, Store, ValueImage};
+use castwork_core::schema::{CastSchema, Shared, Type};
+use castwork_core::{GAME_BASE, Plain, Policy, StoreName};
+
+static NOTHING: Shared<Type> = Shared::Static(<()>::TYPE);
+
+/// What a save is loaded into.
+pub(crate) struct Game<'m> {
+    pub cast: &'static CastSchema,
+    pub migration: &'m Migration,
+    /// The type of the value beside the cast, if one is wanted.
+    pub extra: Option<&'static Type>,
+    /// Whether a save that records no place is known to be of today's version.
+    pub is_current: bool,
+}
+
+/// How many declarations came before a save.
+#[derive(Clone, Copy)]
+pub(crate) enum Past {
+    Dated(usize),
+    /// The save does not say. If its names rule this out, it is refused with no problems.
+    Supposed(usize),
+}
+
+/// A save that is known to fit.
+pub(crate) struct Prepared<'a> {
+    pub(super) jobs: Vec<Job<'a>>,
+    pub(super) lost: LostSlots,
+    pub(super) records_kinds: bool,
+    /// The positions in the list of the declarations that change anything.
+    pub(super) turns: Vec<usize>,
+}
+
+impl Prepared<'_> {
+    /// The stores that the save gives values to, each with the fields that it does not.
+    pub(super) fn coverage(&mut self) -> Vec<(StoreName, Vec<String>)> {
+        let kept = self.jobs.iter_mut().filter(|job| !matches!(job.fate, Fate::Dropped));
+        let unsaved = |columns: &mut Columns| std::mem::take(&mut columns.unsaved);
+        kept.map(|job| (job.store.name(), job.columns.as_mut().map(unsaved).unwrap_or_default()))
+            .collect()
+    }
+}
+
+pub(super) struct Job<'a> {
+    pub store: Store<'a>,
+    pub fate: Fate,
+    pub columns: Option<Columns>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Fate {
+    /// It has this record and this body today.
+    Typed([&'static Type; 2]),
+    /// A carve, or one of the game's own pools that keeps its saved type.
+    Kept,
+    Dropped,
+}
+
+pub(crate) fn prepare<'a>(
+    file: SaveFile<'a>,
+    game: &Game<'_>,
+    past: Past,
+) -> Result<Prepared<'a>, Error> {
+    let (Past::Dated(done) | Past::Supposed(done)) = past;
+    let list = &game.migration.list;
+    check_numbers(&file, game.cast, &list[done..]).map_err(ErrorKind::Incompatible)?;
+
+    let mut stores = file.image.stores;
+    let could_hold_globals = game.cast.globals.size > 0 || done < list.len();
+    if could_hold_globals && stores.iter().all(|store| store.name() != StoreName::GLOBALS) {
+        let (name, ty) = (StoreName::GLOBALS, NOTHING.clone());
+        stores.push(Store::Value(ValueImage { name, ty, value: &[], bytes: 0 }));
+    }
+    let mut fit = Fit {
+        game,
+        past,
+        pending: &list[done..],
+        dropped: Vec::new(),
+        turns: Vec::new(),
+        lost: LostSlots::default(),
+        problems: Vec::new(),
+    };
+    let job = |mut store| Job { fate: fit.store(&mut store), store, columns: None };
+    let mut jobs: Vec<_> = stores.into_iter().map(job).collect();
+
+    let (indices, saved): (Vec<_>, Vec<_>) =
+        jobs.iter().enumerate().filter_map(|(index, job)| Some((index, fit.to_plan(job)?))).unzip();
+    if matches!(past, Past::Supposed(1..)) && !could_follow(list, done, &saved) {
+        return Err(ErrorKind::Incompatible(Vec::new()).into());
+    }
+    let (columns, mut turns) =
+        plan_stores(list, done, fit.goes_by_types(), &saved, &mut fit.problems);
+    if !fit.problems.is_empty() {
+        return Err(ErrorKind::Incompatible(fit.problems).into());
+    }
+    indices.into_iter().zip(columns).for_each(|(index, columns)| jobs[index].columns = columns);
+    turns.append(&mut fit.turns);
+    Ok(Prepared { jobs, lost: fit.lost, records_kinds: file.version > 1, turns })
+}
+
+/// Saved handles and tags carry kinds' numbers, so no migration can move one.
+fn check_numbers(
+    file: &SaveFile<'_>,
+    cast: &CastSchema,
+    pending: &[Declaration],
+) -> Result<(), Vec<String>> {
+    if file.base == cast.base && cast.names.starts_with(&file.names) {
+        return Ok(());
+    }
+    let moved = (file.base..).zip(&file.names).filter_map(|(saved, &name)| {
+        let name = pending.iter().try_fold(name, |name, declaration| match *declaration {
+            Declaration::RenameKind(old, new) if old == name => Some(new),
+            Declaration::DropStore(store) if store == StoreName::game(saved as u16) => None,
+            _ => Some(name),
+        })?;
+        let today = cast.base + cast.names.iter().position(|&today| today == name)?;
+        // Past the save's kinds, it is a new kind that has taken a renamed one's name.
+        (saved != today && today < file.base + file.names.len()).then(|| {
+            format!(
+                "`{name}` is number {saved} in the save and {today} in the game: put it back, add \
+                 new kinds last, and retire old ones in place. If it was renamed, declare \
+                 `.rename_kind({name:?}, \"NewName\")`"
+            )
+        })
+    });
+    let mut problems: Vec<_> = moved.collect();
+    if file.base != cast.base {
+        let (saved, today) = (file.base, cast.base);
+        problems
+            .push(format!("`base:` is {saved} in the save and {today} in the game: put it back"));
+    }
+    if problems.is_empty() { Ok(()) } else { Err(problems) }
+}
+
+struct Fit<'g> {
+    game: &'g Game<'g>,
+    past: Past,
+    pending: &'g [Declaration],
+    /// The game's own stores that have been dropped, since a carve takes its contents with it.
+    dropped: Vec<StoreName>,
+    turns: Vec<usize>,
+    lost: LostSlots,
+    problems: Vec<String>,
+}
+
+impl Fit<'_> {
+    fn store(&mut self, store: &mut Store<'_>) -> Fate {
+        match store {
+            Store::Value(saved) if saved.name == StoreName::RUNNER => self.extra(),
+            Store::Value(_) => Fate::Typed([self.game.cast.globals, <()>::TYPE]),
+            Store::Pool(pool) if pool.is_kind => self.kind(pool),
+            Store::Pool(pool) => self.own_pool(pool),
+            Store::Carve(carve) => self.carve(carve),
+        }
+    }
+
+    /// The store as planning sees it, if there is anything to plan.
+    fn to_plan<'j>(&self, job: &'j Job<'_>) -> Option<SavedStore<'j>> {
+        let today = if let Fate::Typed(types) = job.fate { Some(types) } else { None };
+        let (label, types, live, columns) = match &job.store {
+            Store::Value(ValueImage { name, ty, value, .. }) => {
+                let label = if *name == StoreName::GLOBALS { "globals" } else { "runner" };
+                (label, [ty, &NOTHING], 1, [*value, &[]])
+            }
+            Store::Pool(pool) => (
+                &*pool.stats.label,
+                [&pool.record, &pool.body],
+                pool.stats.live,
+                [pool.records, pool.bodies],
+            ),
+            Store::Carve(_) => return None,
+        };
+        let is_edited = || self.edited().any(|ty| ty.name == label);
+        (today.is_some() || matches!(&job.store, Store::Pool(pool) if pool.is_kind) && is_edited())
+            .then_some(SavedStore { name: job.store.name(), label, types, today, live, columns })
+    }
+
+    /// A cast with no `migration:` line cannot date even the saves that it writes today. For those
+    /// to load, what looks as the declarations would leave it has to count as up to date.
+    fn goes_by_types(&self) -> bool {
+        matches!(self.past, Past::Supposed(_)) && self.game.cast.migration.is_none()
+    }
+
+    fn edited(&self) -> impl Iterator<Item = &'static Type> {
+        self.pending.iter().filter_map(Declaration::edited)
+    }
+
+    /// Whether one of the declarations from `first` on drops a store.
+    fn drops(&mut self, name: StoreName, first: usize) -> bool {
+        let mut later = self.game.migration.list.iter().zip(1..).skip(first);
+        let found =
+            later.find(|(it, _)| matches!(it, Declaration::DropStore(store) if *store == name));
+        found.map(|(_, turn)| self.turns.push(turn)).is_some()
+    }
+
+    fn extra(&mut self) -> Fate {
+        if let Some(ty) = self.game.extra {
+            return Fate::Typed([ty, <()>::TYPE]);
+        }
+        if !self.game.migration.drops_runner {
+            self.problems.push(format!(
+                "it also holds a {} beside the cast: load it through one, or declare \
+                 `.drop_store(StoreName::RUNNER)` to lose that",
+                StoreName::RUNNER
+            ));
+        }
+        Fate::Dropped
+    }
+
+    fn kind(&mut self, pool: &mut PoolImage<'_>) -> Fate {
+        let (name, live) = (pool.stats.name, pool.stats.live);
+        let (Past::Dated(done) | Past::Supposed(done)) = self.past;
+        let today = kind_in(self.game.cast, name);
+        let looks_kept =
+            self.goes_by_types() && today.is_some_and(|kind| kind.name == pool.stats.label);
+        let is_dropped = !looks_kept && self.drops(name, done);
+        let Some(kind) = today.filter(|_| !is_dropped) else {
+            if live > 0 && !is_dropped {
+                let (label, number) = (&pool.stats.label, name.to_u16() - GAME_BASE);
+                self.problems.push(format!(
+                    "`{label}` is retired or unknown, but the save has {live} alive: declare \
+                     `.drop_store(StoreName::game({number}))` to lose them"
+                ));
+            }
+            self.lost.add(name, 0);
+            return Fate::Dropped;
+        };
+        pool.stats.label = kind.name.into();
+        self.resize(pool, kind.capacity);
+        match (pool.policy, kind.policy) {
+            (_, Policy::Reject) => pool.by_age.clear(),
+            // No ages were kept, so the slots give the order.
+            (Policy::Reject, _) => {
+                pool.by_age = pool.live_runs().flatten().map(|slot| slot as u32).collect()
+            }
+            _ => {}
+        }
+        Fate::Typed([kind.record, self.game.cast.body])
+    }
+
+    fn own_pool(&mut self, pool: &mut PoolImage<'_>) -> Fate {
+        let (name, migration) = (pool.stats.name, self.game.migration);
+        if !self.keeps(name, pool.carve) {
+            return Fate::Dropped;
+        }
+        let record = last(&migration.pools, name);
+        pool.stats.label = format!("{} ({name})", record.unwrap_or(&pool.record)).into();
+        if let Some(capacity) = last(&migration.sizes, name) {
+            self.resize(pool, capacity);
+        }
+        if let Some(record) = record {
+            return Fate::Typed([record, <()>::TYPE]);
+        }
+        // The next save would claim that these declarations had been applied to it.
+        if pool.record.any_part(&|part| self.edited().any(|ty| ty.name == part.name)) {
+            self.problems.push(format!(
+                "the migration edits what `{}` holds: declare `.pool(key)` with its key",
+                pool.stats.label
+            ));
+        }
+        Fate::Kept
+    }
+
+    fn carve(&mut self, carve: &mut CarveImage) -> Fate {
+        carve.bytes = last(&self.game.migration.sizes, carve.name).unwrap_or(carve.bytes);
+        if self.keeps(carve.name, carve.carve) { Fate::Kept } else { Fate::Dropped }
+    }
+
+    fn keeps(&mut self, name: StoreName, carve: Option<StoreName>) -> bool {
+        // A game whose saves record no place drops the store at every load, so it cannot have used
+        // the number again.
+        let first = if let Past::Dated(done) = self.past { done } else { 0 };
+        let dropped =
+            self.drops(name, first) || carve.is_some_and(|carve| self.dropped.contains(&carve));
+        if dropped {
+            self.dropped.push(name);
+            self.lost.add(name, 0);
+        }
+        !dropped
+    }
+
+    fn resize(&mut self, pool: &mut PoolImage<'_>, capacity: usize) {
+        let name = pool.stats.name;
+        if capacity < pool.generations.len() {
+            let needed = pool.live_runs().last().map_or(0, |run| run.end);
+            if needed > capacity && !self.game.migration.overflows.contains(&name) {
+                self.problems.push(format!(
+                    "`{}` has {capacity} slots, but the save has an actor in slot {}: raise its \
+                     capacity to {needed} or more, or declare `.drop_overflow(StoreName::game({}))` \
+                     to lose those that do not fit",
+                    pool.stats.label,
+                    needed - 1,
+                    name.to_u16() - GAME_BASE
+                ));
+            }
+            pool.generations = &pool.generations[..capacity];
+            pool.by_age.retain(|&slot| (slot as usize) < capacity);
+            pool.stats.live = pool.live_runs().map(|run| run.len()).sum();
+            pool.records = &pool.records[..pool.stats.live * pool.record.size];
+            pool.bodies = &pool.bodies[..pool.stats.live * pool.body.size];
+            self.lost.add(name, capacity);
+        }
+        pool.stats.capacity = capacity;
+        pool.stats.peak = pool.stats.peak.min(capacity);
+    }
+}
