@@ -1,40 +1,34 @@
-//! Plays many seeded matches on a bad link, and fails if one hangs or ends anywhere but in the
-//! state of the same game played offline.
+//! Plays many seeds of the simulator, and fails with each that breaks a promise.
 //!
-//! `cargo run --release -p castwork-net --example soak [MATCHES]`
+//! `cargo run --release -p castwork-net --example soak [SEEDS [FIRST]]`
 
 #[path = "../tests/net/game.rs"]
 mod game;
+#[path = "../tests/net/simulator.rs"]
+mod simulator;
 #[allow(dead_code)]
 #[path = "../tests/net/table.rs"]
 mod table;
 
-use castwork::net::{Link, Settings};
+use simulator::{Endings, play};
 use std::time::Instant;
-use table::{MODES, Table, rough};
-
-const PLAYERS: usize = 4;
-const TICKS: u64 = 2000;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let matches: u64 = std::env::args().nth(1).map_or(Ok(200), |count| count.parse())?;
-    let (started, settings) = (Instant::now(), Settings::default());
-    let (mut packets, mut damaged, mut replayed, mut longest) = (0, 0, 0, 0);
-    for seed in 0..matches {
-        let mode = MODES[seed as usize % MODES.len()];
-        eprint!("\rseed {seed} ");
-        let mut table = Table::new(Link::new(seed, rough()), mode, PLAYERS, settings);
-        longest = longest.max(table.finish_at(TICKS));
-        for peer in &table.peers {
-            table.check(peer.number, settings.input_delay, TICKS, &[]);
-            packets += peer.game.traffic().sent;
-            damaged += peer.game.traffic().garbage;
-            replayed += u64::from(peer.replayed.iter().sum::<u32>());
-        }
+    let argument = |at, default| std::env::args().nth(at).map_or(Ok(default), |it| it.parse());
+    let (count, first): (u64, u64) = (argument(1, 2000)?, argument(2, 0)?);
+    let (started, mut all, mut failed) = (Instant::now(), Endings::default(), Vec::new());
+    for seed in first..first + count {
+        let Ok(endings) = std::panic::catch_unwind(|| play(seed)) else {
+            failed.push(seed);
+            continue;
+        };
+        all.finished += endings.finished;
+        all.crashed += endings.crashed;
+        all.told_why_not += endings.told_why_not;
+        all.desyncs += endings.desyncs;
+        all.handovers += endings.handovers;
+        all.packets += endings.packets;
     }
-    eprint!("\r");
-    println!("{matches} matches of {PLAYERS} players and {TICKS} ticks all ended as they should");
-    println!("{packets} packets sent, {damaged} dropped as damaged, {replayed} ticks played again");
-    println!("the longest took {longest} ticks of link time; all took {:.0?}", started.elapsed());
-    Ok(())
+    println!("{count} matches in {:.0?}: {all:?}", started.elapsed());
+    if failed.is_empty() { Ok(()) } else { Err(format!("these seeds failed: {failed:?}").into()) }
 }

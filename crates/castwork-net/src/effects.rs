@@ -1,5 +1,6 @@
 //! Reporting each effect once, however often its tick is played.
 
+use crate::settings::MAX_WINDOW;
 use crate::{EffectId, Event};
 use castwork_sim::Effect;
 use std::collections::HashMap;
@@ -7,20 +8,20 @@ use std::collections::HashMap;
 /// The effects reported for each tick that could still be played again.
 pub(crate) struct Reported {
     /// A ring, by tick.
-    ticks: Vec<Vec<(EffectId, Effect)>>,
+    ticks: Vec<(u64, Vec<(EffectId, Effect)>)>,
     next_id: u64,
 }
 
 impl Reported {
-    pub fn new(window: u32) -> Self {
-        Self { ticks: vec![Vec::new(); window as usize + 1], next_id: 0 }
+    pub fn new() -> Self {
+        Self { ticks: vec![(0, Vec::new()); MAX_WINDOW as usize + 1], next_id: 0 }
     }
 
-    /// Reports what a step from `tick` raised or, if it is played `again`, how that has changed.
-    pub fn report(&mut self, tick: u64, again: bool, raised: &[Effect], events: &mut Vec<Event>) {
+    /// Reports what a step from `tick` raised or, if it is played again, how that has changed.
+    pub fn report(&mut self, tick: u64, raised: &[Effect], events: &mut Vec<Event>) {
         let slot = (tick % self.ticks.len() as u64) as usize;
-        let reported = &mut self.ticks[slot];
-        if !again {
+        let (held, reported) = &mut self.ticks[slot];
+        if std::mem::replace(held, tick) != tick {
             reported.clear();
         }
         let same = reported.iter().zip(raised).take_while(|((_, old), new)| old == *new).count();

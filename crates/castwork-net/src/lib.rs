@@ -42,32 +42,36 @@
 //! # Ok::<(), castwork::net::MatchError>(())
 //! ```
 //!
-//! Nothing is encrypted or authenticated, and a player can cheat.
+//! One machine hosts, and confirms each tick's inputs. Traffic is encrypted, but every peer holds the
+//! whole state, so a player can cheat.
 #![forbid(unsafe_code)]
 
-mod departures;
+mod allowance;
 mod effects;
 mod error;
-mod gate;
-mod handshake;
+#[cfg(test)]
+mod hostile;
+mod invite;
 mod link;
-mod mailbox;
 mod matches;
 mod mismatch;
-mod moves;
-mod playback;
+mod order;
+mod peer;
 mod progress;
+mod protocol;
 mod recording;
-mod session;
 mod settings;
 mod terms;
 mod transport;
+mod wire;
 
-pub use error::{Desync, MatchError};
-pub use gate::{MAX_PACKET_BYTES, Traffic};
+pub use error::{Cause, Desync, MatchError, SayError};
+pub use invite::{Invite, InviteError};
 pub use link::{Conditions, Link, LinkSocket};
 pub use matches::Match;
 pub use mismatch::{Mismatch, Term};
-pub use progress::{EffectId, Event, Progress, Status};
-pub use settings::{MAX_PEERS, Settings};
+pub use progress::{EffectId, Event, Message, Progress, Status};
+pub use protocol::MAX_MESSAGE_BYTES;
+pub use settings::{MAX_PEERS, MAX_SPECTATORS, Settings};
 pub use transport::{Transport, Udp};
+pub use wire::{MAX_PACKET_BYTES, Traffic};

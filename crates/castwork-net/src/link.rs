@@ -40,6 +40,7 @@ struct Network {
     /// By sender and receiver, the routes that do not follow `conditions`.
     routes: BTreeMap<(usize, usize), Conditions>,
     inboxes: BTreeMap<usize, Inbox>,
+    max_packet_bytes: usize,
     sent: u64,
 }
 
@@ -55,6 +56,7 @@ impl Link {
             conditions,
             routes: BTreeMap::new(),
             inboxes: BTreeMap::new(),
+            max_packet_bytes: usize::MAX,
             sent: 0,
         })))
     }
@@ -81,6 +83,11 @@ impl Link {
         self.network().routes.insert((from, to), conditions);
     }
 
+    /// Drops every packet over this size from now on, as a narrow path does.
+    pub fn set_max_packet_bytes(&self, bytes: usize) {
+        self.network().max_packet_bytes = bytes;
+    }
+
     fn network(&self) -> MutexGuard<'_, Network> {
         self.0.lock().expect("nothing panics while it holds the network")
     }
@@ -89,7 +96,7 @@ impl Link {
 impl Network {
     fn send(&mut self, from: usize, to: usize, packet: &[u8]) {
         let route = *self.routes.get(&(from, to)).unwrap_or(&self.conditions);
-        if self.rng.chance(route.loss) {
+        if self.rng.chance(route.loss) || packet.len() > self.max_packet_bytes {
             return;
         }
         for _ in 0..1 + usize::from(self.rng.chance(route.repeats)) {
@@ -139,5 +146,9 @@ impl Transport for LinkSocket {
 
     fn now(&self) -> Duration {
         self.link.network().now
+    }
+
+    fn seed(&mut self) -> Option<u64> {
+        Some(self.link.network().rng.next_u64())
     }
 }

@@ -12,24 +12,14 @@ pub enum Term {
     ChecksumVersion,
     /// The number of players.
     Players,
-    /// The local player's place in the list of addresses.
-    LocalNumber,
-    /// The other player's place in it.
-    RemoteNumber,
     /// The fingerprint of the cast's schema, or 0 for a game without a cast.
     Cast,
     /// The fingerprint of the input's type.
     Input,
     /// The seed.
     Seed,
-    /// The mode: 0 for lockstep, 1 for rollback.
-    Mode,
     /// `Settings::tick_rate`.
     TickRate,
-    /// `Settings::input_delay`.
-    InputDelay,
-    /// `Settings::window`.
-    Window,
     /// `Settings::check_every`.
     CheckEvery,
     /// The checksum of the state before the first step.
@@ -38,19 +28,14 @@ pub enum Term {
 
 impl Term {
     /// In the order of the packet, and of comparing: a cause comes before what follows from it.
-    pub(crate) const ALL: [Self; 14] = [
+    pub(crate) const ALL: [Self; 9] = [
         Self::Protocol,
         Self::ChecksumVersion,
         Self::Players,
-        Self::LocalNumber,
-        Self::RemoteNumber,
         Self::Cast,
         Self::Input,
         Self::Seed,
-        Self::Mode,
         Self::TickRate,
-        Self::InputDelay,
-        Self::Window,
         Self::CheckEvery,
         Self::StartState,
     ];
@@ -60,15 +45,10 @@ impl Term {
             Self::Protocol => "castwork's protocol version",
             Self::ChecksumVersion => "castwork's checksum version",
             Self::Players => "the number of players",
-            Self::LocalNumber => "our place in the list of addresses",
-            Self::RemoteNumber => "their place in the list of addresses",
             Self::Cast => "the cast's schema",
             Self::Input => "the input's type",
             Self::Seed => "the seed",
-            Self::Mode => "the mode",
             Self::TickRate => "`tick_rate`",
-            Self::InputDelay => "`input_delay`",
-            Self::Window => "`window`",
             Self::CheckEvery => "`check_every`",
             Self::StartState => "the starting state",
         }
@@ -77,8 +57,6 @@ impl Term {
     fn show(self, value: u64) -> String {
         match self {
             Self::Cast | Self::Input | Self::StartState => format!("{value:016x}"),
-            Self::Mode if value == 0 => "lockstep".into(),
-            Self::Mode => "rollback".into(),
             _ => value.to_string(),
         }
     }

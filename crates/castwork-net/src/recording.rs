@@ -31,21 +31,23 @@ impl Write for Sink {
 /// A recording that fails stops alone: a full disk is no reason to end everyone's match.
 pub(crate) struct Recording<I> {
     pub recorder: Option<Recorder<I, Sink>>,
+    /// A joiner's file and the game's name, until there is a state to start from.
+    pub waiting: Option<(Sink, String)>,
     pub error: Option<ReplayError>,
 }
 
 impl<I: Encode> Recording<I> {
-    pub const OFF: Self = Self { recorder: None, error: None };
+    pub const OFF: Self = Self { recorder: None, waiting: None, error: None };
 
     pub fn record(
         &mut self,
         inputs: &[I],
-        absent: Players,
+        present: Players,
         checksum: Option<u64>,
         events: &mut Vec<Event>,
     ) {
-        let error = self.recorder.as_mut().and_then(|to| to.record(inputs, absent, checksum).err());
-        self.fail(error, events);
+        let recorded = self.recorder.as_mut().map(|to| to.record_with(inputs, present, checksum));
+        self.fail(recorded.and_then(Result::err), events);
     }
 
     pub fn finish(&mut self, events: &mut Vec<Event>) {
@@ -53,9 +55,9 @@ impl<I: Encode> Recording<I> {
         self.fail(error, events);
     }
 
-    fn fail(&mut self, error: Option<ReplayError>, events: &mut Vec<Event>) {
+    pub fn fail(&mut self, error: Option<ReplayError>, events: &mut Vec<Event>) {
         if error.is_some() {
-            *self = Self { recorder: None, error };
+            *self = Self { error, ..Self::OFF };
             events.push(Event::RecordingFailed);
         }
     }

@@ -41,6 +41,16 @@ impl Players {
     pub(crate) const fn union(self, other: Self) -> Self {
         Self { bits: self.bits | other.bits }
     }
+
+    pub(crate) const fn without(self, other: Self) -> Self {
+        Self { bits: self.bits & !other.bits }
+    }
+
+    /// Who is absent from a step of `seats` inputs that `present` play, if these were before it.
+    pub(crate) fn after_seating(self, present: Self, seats: usize) -> Self {
+        let seats: Self = (0..seats.min(MAX_PLAYERS)).collect();
+        self.without(seats).union(seats.without(present))
+    }
 }
 
 impl FromIterator<usize> for Players {

@@ -4,7 +4,7 @@ use crate::{Constants, Decode, Effects, Encode, Hasher, Rng};
 use castwork_core::{AnyCast, Arena};
 
 /// The most bytes that one player's [`Sim::Input`] may encode to. A larger type fails to build.
-pub const MAX_INPUT_BYTES: usize = 64;
+pub const MAX_INPUT_BYTES: usize = 1024;
 
 /// A game's rules, without its picture or sound.
 ///
@@ -46,10 +46,25 @@ pub trait Sim {
     /// Feeds `h` every value that the rules depend on, and nothing that is only for show.
     fn hash(&self, h: &mut Hasher);
 
-    /// Called once, just before the first step that `player` is absent from. The player keeps
-    /// their place in `inputs`, which holds the default from then on.
+    /// Called just before the first step that `player` is absent from. The seat keeps its place in
+    /// `inputs`, which holds the default while it is empty.
     fn player_left(&mut self, player: usize) {
         let _ = player;
+    }
+
+    /// Called just before the first step in which a seat that was left is played again. A game
+    /// begins with every seat taken, so [`player_left`](Self::player_left) always comes first.
+    fn player_joined(&mut self, player: usize) {
+        let _ = player;
+    }
+
+    /// What a rollback match plays while a player's input is late, given the one before it. The
+    /// default is the same again. Clear what lasts one tick, or a press shows several times.
+    fn guess(last: &Self::Input) -> Self::Input
+    where
+        Self: Sized,
+    {
+        last.clone()
     }
 
     /// The queue in which the rules raise sounds and sparks, if they have one. A

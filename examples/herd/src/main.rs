@@ -1,6 +1,6 @@
 //! The window, and the three ways to play in it.
 
-use castwork::net::{Match, Settings, Status, Udp};
+use castwork::net::{Invite, Match, Settings, Status, Udp};
 use castwork::sim::{Clock, Recorder, Replay};
 use herd::{Baa, Dog, GAME, Game, HEIGHT, PEN, Pad, Sheep, WIDTH, bot, start};
 use macroquad::prelude::{
@@ -10,7 +10,7 @@ use macroquad::prelude::{
 };
 use std::{error::Error, net::SocketAddr, time::Duration};
 
-type Outcome = Result<(), Box<dyn Error>>;
+type Outcome<T = ()> = Result<T, Box<dyn Error>>;
 
 const SAVE: &str = "herd.save";
 const REPLAY: &str = "herd.replay";
@@ -36,8 +36,10 @@ async fn run() -> Outcome {
     match &args[..] {
         [] => alone(screen).await,
         [replay] => watch(screen, replay).await,
-        [me, blue, orange] => online(screen, me.parse()?, [blue.parse()?, orange.parse()?]).await,
-        _ => Err("usage: herd [REPLAY | PLAYER ADDRESS ADDRESS]".into()),
+        [part, address] if part == "host" => online(screen, host(address)?).await,
+        [part, invite] if part == "join" => online(screen, join(invite, 1)?).await,
+        [part, invite] if part == "watch" => online(screen, join(invite, 0)?).await,
+        _ => Err("usage: herd [REPLAY | host ADDRESS | join INVITE | watch INVITE]".into()),
     }
 }
 
@@ -75,9 +77,22 @@ async fn watch(mut screen: Screen, path: &str) -> Outcome {
     Ok(())
 }
 
-async fn online(mut screen: Screen, me: usize, addresses: [SocketAddr; 2]) -> Outcome {
-    let socket = Udp::bind(addresses.get(me).ok_or("the player is 0 or 1")?)?;
-    let mut game = Match::rollback(start(), socket, &addresses, me, Settings::default())?;
+fn host(address: &str) -> Outcome<Match<Game>> {
+    let socket = Udp::bind(address)?;
+    let address = socket.address()?;
+    let game = Match::host(start(), socket, address, 2, Settings::default())?;
+    println!("{}", game.invite().ok_or("a host has an invite")?);
+    Ok(game)
+}
+
+fn join(invite: &str, local_players: u32) -> Outcome<Match<Game>> {
+    let invite: Invite = invite.parse()?;
+    let host: SocketAddr = invite.address().parse()?;
+    let socket = Udp::bind(if host.is_ipv4() { "0.0.0.0:0" } else { "[::]:0" })?;
+    Ok(Match::join(start(), socket, &invite, Settings { local_players, ..Settings::default() })?)
+}
+
+async fn online(mut screen: Screen, mut game: Match<Game>) -> Outcome {
     loop {
         for _ in 0..screen.show(game.sim()).await {
             let progress = game.advance(|_| keys())?;

@@ -64,22 +64,26 @@ fn the_rules_are_deterministic() -> Outcome {
 }
 
 #[test]
-fn two_players_end_a_match_in_one_state() -> Outcome {
+fn a_player_joins_midway_and_both_end_in_one_state() -> Outcome {
     let (blue, orange) = (Udp::bind("127.0.0.1:0")?, Udp::bind("127.0.0.1:0")?);
-    let addresses = [blue.address()?, orange.address()?];
-    let join = |socket, me| Match::rollback(start(), socket, &addresses, me, Settings::default());
-    let mut peers = [join(blue, 0)?, join(orange, 1)?];
+    let address = blue.address()?;
+    let mut host = Match::host(start(), blue, address, 2, Settings::default())?;
+    while host.runner().tick() < 100 {
+        host.advance(|game| bot(game, 0))?;
+    }
+    let invite = host.invite().ok_or("a host has an invite")?;
+    let mut peers = [host, Match::join(start(), orange, &invite, Settings::default())?];
 
     let mut ended = [false; 2];
     while ended != [true; 2] {
         for (me, peer) in peers.iter_mut().enumerate() {
-            peer.end_at(600);
+            peer.end_at(900);
             ended[me] = peer.advance(|game| bot(game, me))?.status == Status::Ended;
         }
         thread::sleep(Duration::from_millis(1));
     }
     let [blue, orange] = peers.each_ref().map(Match::runner);
-    assert_eq!((blue.tick(), blue.checksum()), (600, orange.checksum()));
+    assert_eq!((blue.tick(), blue.checksum()), (900, orange.checksum()));
     assert!(penned(blue) > 0);
     Ok(())
 }

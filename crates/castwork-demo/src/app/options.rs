@@ -1,5 +1,7 @@
 //! The command line.
 
+use anyhow::{Context, Result};
+use castwork::net::Invite;
 use castwork_demo::Scene;
 use clap::{Parser, ValueEnum};
 use std::io::{IsTerminal, stdin, stdout};
@@ -40,13 +42,26 @@ pub struct Options {
     /// Play a replay, checking it as it goes
     #[arg(long, value_name = "FILE", conflicts_with_all = ["host", "join"])]
     pub replay: Option<PathBuf>,
-    /// Be player 1 of a match: listen on the IP:PORT HERE for the player at THERE
-    #[arg(long, num_args = 2, value_names = ["HERE", "THERE"], action = clap::ArgAction::Set)]
+    /// Host a match on the IP:PORT HERE, and write its invite to castwork-demo.invite. With THERE,
+    /// wait for the player at that address instead
+    #[arg(long, num_args = 1..=2, value_names = ["HERE", "THERE"], action = clap::ArgAction::Set)]
     host: Vec<SocketAddr>,
-    /// Be player 2 of a match: listen on HERE, and join the host at THERE
-    #[arg(long, num_args = 2, value_names = ["HERE", "THERE"], action = clap::ArgAction::Set)]
+    /// Join a match by its invite. Or listen on the IP:PORT HERE, and join the host at THERE
+    #[arg(long, num_args = 1..=2, value_names = ["INVITE|HERE", "THERE"], action = clap::ArgAction::Set)]
     #[arg(conflicts_with = "host")]
-    join: Vec<SocketAddr>,
+    join: Vec<String>,
+    /// Watch a match by its invite
+    #[arg(long, value_name = "INVITE", conflicts_with_all = ["host", "join", "bot", "replay"])]
+    watch: Option<String>,
+}
+
+/// This machine's part in a match.
+pub enum Part {
+    Host(SocketAddr),
+    Join(Invite),
+    Watch(Invite),
+    /// The local player's number, and every player's address.
+    Listed(usize, [SocketAddr; 2]),
 }
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
@@ -63,26 +78,34 @@ impl Options {
         asked || !stdin().is_terminal() || !stdout().is_terminal()
     }
 
-    /// In a match: the local player's number, and every player's address.
-    pub fn seating(&self) -> Option<(usize, [SocketAddr; 2])> {
-        match (&self.host[..], &self.join[..]) {
-            (&[here, there], _) => Some((0, [here, there])),
-            (_, &[here, there]) => Some((1, [there, here])),
-            _ => None,
-        }
+    pub fn is_match(&self) -> bool {
+        !self.host.is_empty() || !self.join.is_empty() || self.watch.is_some()
+    }
+
+    pub fn part(&self) -> Result<Option<Part>> {
+        let address =
+            |text: &String| text.parse().with_context(|| format!("{text:?} is no IP:PORT"));
+        Ok(Some(match (&self.host[..], &self.join[..], &self.watch) {
+            (&[here], ..) => Part::Host(here),
+            (&[here, there], ..) => Part::Listed(0, [here, there]),
+            (_, [invite], _) => Part::Join(invite.parse()?),
+            (_, [here, there], _) => Part::Listed(1, [address(there)?, address(here)?]),
+            (.., Some(invite)) => Part::Watch(invite.parse()?),
+            _ => return Ok(None),
+        }))
     }
 
     /// The defaults of a match do not depend on the terminal, since both sides must agree.
     pub fn scene(&self) -> Scene {
         match self.scene {
             Some(SceneName::Crowd) => Scene::Crowd,
-            None if self.is_headless() && self.seating().is_none() => Scene::Crowd,
+            None if self.is_headless() && !self.is_match() => Scene::Crowd,
             Some(SceneName::Waves) | None => Scene::Waves,
         }
     }
 
     pub fn seed(&self) -> u64 {
-        let repeatable = self.is_headless() || self.seating().is_some();
+        let repeatable = self.is_headless() || self.is_match();
         self.seed.unwrap_or_else(|| if repeatable { 1 } else { fastrand::u32(..).into() })
     }
 

@@ -112,7 +112,7 @@ impl App<'_> {
                 self.controls.stop();
             }
             Command::Save => {
-                self.session.runner().write_file(self.quick_save)?;
+                self.session.save(self.quick_save)?;
                 self.screen.notify(format!("saved {:?}", self.quick_save));
             }
             Command::Load => {

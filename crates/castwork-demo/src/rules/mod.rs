@@ -80,6 +80,18 @@ impl Sim for Game {
         }
         view.ships.retain(|_, ship| usize::from(ship.player) != player);
     }
+
+    fn player_joined(&mut self, player: usize) {
+        let mut view = self.cast.view();
+        if let Some(seat) = view.globals.seats.get_mut(player) {
+            seat.set(true);
+            ships::launch(&mut view, player as u8);
+        }
+    }
+
+    fn guess(last: &Input) -> Input {
+        Input { nova: false.into(), restart: false.into(), ..*last }
+    }
 }
 
 /// Counts a timer down by a tick, and says whether it has reached zero.

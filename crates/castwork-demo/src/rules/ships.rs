@@ -14,11 +14,16 @@ pub fn launch_missing(view: &mut View) {
     let seats = view.globals.seats;
     for (player, seat) in (0..).zip(seats.iter()) {
         if seat.get() && view.ships.iter().all(|ship| ship.player != player) {
-            let at = vec2(16.0 * f32::from(player), 12.0);
-            let body = Body::new(at, 2.0, SHIP_HP).launched(-FRAC_PI_2, 0.0);
-            _ = view.spawn_with(Ship { player, ..Ship::default() }, body);
+            launch(view, player);
         }
     }
+}
+
+/// Gives the player a new ship.
+pub fn launch(view: &mut View, player: u8) {
+    let at = vec2(16.0 * f32::from(player), 12.0);
+    let body = Body::new(at, 2.0, SHIP_HP).launched(-FRAC_PI_2, 0.0);
+    _ = view.spawn_with(Ship { player, ..Ship::default() }, body);
 }
 
 /// Between waves, each ship regains a heart and a nova, and a player whose ship was lost returns.

@@ -101,6 +101,31 @@ fn two_processes_over_loopback_reach_the_same_checksum_and_record_it() {
 }
 
 #[test]
+fn a_guest_joins_by_invite_is_killed_and_rejoins_while_a_third_watches() {
+    let folder = tempdir().unwrap();
+    let stored = |name| {
+        let read =
+            || fs::read_to_string(folder.path().join(name)).ok().filter(|it| it.ends_with('\n'));
+        let mut tries = (0..3000).inspect(|_| thread::sleep(Duration::from_millis(10)));
+        tries.find_map(|_| read()).unwrap()
+    };
+    let all = "--json --ticks 420";
+    let host = spawn(&folder, &format!("--host 127.0.0.1:0 {all} --record match"));
+    let invite = stored("castwork-demo.invite");
+    let mut killed = spawn(&folder, &format!("--join {invite} {all}"));
+    stored("castwork-demo.ticket");
+    killed.kill().and_then(|()| killed.wait()).unwrap();
+
+    let others = ["join", "watch"].map(|part| spawn(&folder, &format!("--{part} {invite} {all}")));
+    let host = json(host);
+    assert_eq!(
+        others.map(|other| json(other)["checksum"].clone()),
+        [(); 2].map(|()| host["checksum"].clone())
+    );
+    assert_eq!(host["checksum"], checksum(&folder, "--replay match"));
+}
+
+#[test]
 fn two_processes_with_different_seeds_are_both_told_so() {
     let folder = tempdir().unwrap();
     for peer in spawn_match(&folder, "--seed 1 --ticks 1", "--seed 2 --ticks 1") {
@@ -129,17 +154,22 @@ fn a_desync_leaves_a_save_whose_diff_names_the_field() {
     let socket = Udp::bind("127.0.0.1:0").unwrap();
     let guest = socket.address().unwrap();
     let host = UdpSocket::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
-    let program = spawn(&folder, &format!("--host {host} {guest}"));
+    let program = spawn(&folder, &format!("--host {host} {guest} --ticks 240"));
 
     let runner = Runner::new(Cheat(Game::new(Scene::Waves, 2)), 1);
     let mut game = Match::rollback(runner, socket, &[host, guest], 1, Settings::default()).unwrap();
+    let mut first = None;
     let error = (0..1000).find_map(|_| {
         thread::sleep(Duration::from_secs(1) / 60);
-        game.advance(|_| Input::default()).err()
+        let progress = game.advance(|_| Input::default());
+        progress.map(|progress| first = first.take().or(progress.desync)).err()
     });
-    let Some(MatchError::Desync(desync)) = error else { panic!("no desync, but {error:?}") };
+    assert!(matches!(error, Some(MatchError::Desync(_))), "{error:?}");
 
-    let (complaint, file) = (outcome(program).unwrap_err(), "castwork-demo.desync-1.save");
+    let (desync, output) = (first.unwrap(), program.wait_with_output().unwrap());
+    let (complaint, file) =
+        (String::from_utf8(output.stderr).unwrap(), "castwork-demo.desync-1.save");
+    assert!(output.status.success(), "the honest side did not play on: {complaint}");
     assert!(complaint.contains("differ at tick 1:") && complaint.contains(file), "{complaint}");
     let saves = [fs::read(folder.path().join(file)).unwrap(), desync.state.unwrap()];
     let [honest, cheated] = saves.map(|save| {

@@ -1,118 +1,57 @@
 //! A match, as users call it.
 
-mod phases;
+mod hosting;
+mod start;
+mod turn;
+mod visiting;
 
-use crate::departures::Departures;
-use crate::gate::{Gate, Packet};
-use crate::handshake::Handshake;
-use crate::playback::{Playback, history_depth};
-use crate::session::Session;
-use crate::settings::{Mode, within};
-use crate::terms::Terms;
-use crate::{MAX_PEERS, MatchError, Progress, Settings, Status, Traffic, Transport, Udp};
-use castwork_sim::{ReplayError, Rewind, Runner, Sim};
-use phases::Phase;
+use crate::peer::Peer;
+use crate::recording::{Recording, Sink};
+use crate::wire::Wire;
+use crate::{Invite, MatchError, Progress, SayError, Settings, Traffic, Transport, Udp};
+use castwork_sim::{Players, ReplayError, Runner, Sim};
+use hosting::Hosting;
 use std::fmt;
 use std::io::Write;
 use std::time::Duration;
+use visiting::Visiting;
 
-/// One machine's part in a game for 2 to 8 players.
+/// One machine's part in a game of up to 16 seats.
 ///
-/// Every machine passes the same runner, addresses and settings, and its own number: its place
-/// among the addresses, which is also the place of its input in each step.
+/// Begin with [`host`](Self::host) and [`join`](Self::join) or, where every machine knows the
+/// others' addresses, with [`rollback`](Self::rollback) or [`lockstep`](Self::lockstep).
 pub struct Match<S: Sim, T: Transport = Udp> {
-    settings: Settings,
-    local: usize,
-    phase: Phase,
-    gate: Gate<T>,
-    session: Session,
-    playback: Playback<S>,
-    departures: Departures,
-    /// The number of frames that this peer will play.
-    stop: u64,
-    /// When the phase began or, while playing, when the last new frame was played.
-    since: Duration,
-    /// When a player who may still need this peer was last heard.
-    needed_at: Duration,
+    peer: Peer<S>,
+    wire: Wire<T>,
+    role: Role<T::Address>,
+    /// The players' addresses, if it began from a list.
+    list: Vec<T::Address>,
+    /// Reads the address of a new host that is not listed.
+    read_address: fn(&str) -> Option<T::Address>,
+    /// The transport's time at the last call.
+    called_at: Duration,
+    /// The time since it began, less its own sleep.
+    awake: Duration,
+    ended_at: Option<Duration>,
+}
+
+enum Role<A> {
+    Guest(Visiting<A>),
+    Host(Box<Hosting>),
+    Over,
+}
+
+/// No snapshot of this game is larger: its bytes, and the description of their types.
+fn max_state_bytes<S: Sim>(peer: &Peer<S>) -> usize {
+    2 * peer.playback.runner.arena().map_or(0, |arena| arena.bytes()) + (2 << 20)
 }
 
 impl<S: Sim, T: Transport> Match<S, T> {
-    /// A match that waits for everyone's input, and so plays each tick once. Any `Sim` will do. A
-    /// cast's runner keeps a history, for the sake of [`Desync::state`].
-    ///
-    /// [`Desync::state`]: crate::Desync::state
-    pub fn lockstep(
-        mut runner: Runner<S>,
-        transport: T,
-        addresses: &[T::Address],
-        local: usize,
-        settings: Settings,
-    ) -> Result<Self, MatchError> {
-        validate(addresses, local, &settings)?;
-        let history = history_depth(Mode::Lockstep, &settings).into();
-        let keeps_history = settings.check_every != 0 && runner.__keep_history_if_cast(history)?;
-        let playback = Playback::new(runner, Mode::Lockstep, settings, keeps_history);
-        Self::new(playback, transport, addresses, local, settings)
-    }
-
-    /// A match that guesses that a late input has not changed, and plays those ticks again if it
-    /// has. A cast is rewound in place; any other game is cloned.
-    ///
-    /// ```no_run
-    /// # use castwork::net::{Match, Settings, Udp};
-    /// # use castwork::sim::{Rewind, Runner};
-    /// # fn join(game: impl Rewind, me: usize) -> Result<(), Box<dyn std::error::Error>> {
-    /// let addresses = ["127.0.0.1:7000".parse()?, "127.0.0.1:7001".parse()?];
-    /// let socket = Udp::bind(addresses[me])?;
-    /// let game = Match::rollback(Runner::new(game, 7), socket, &addresses, me, Settings::default())?;
-    /// # Ok(())
-    /// # }
-    /// ```
-    pub fn rollback(
-        mut runner: Runner<S>,
-        transport: T,
-        addresses: &[T::Address],
-        local: usize,
-        settings: Settings,
-    ) -> Result<Self, MatchError>
-    where
-        S: Rewind,
-    {
-        validate(addresses, local, &settings)?;
-        runner.keep_history(history_depth(Mode::Rollback, &settings))?;
-        let playback = Playback::new(runner, Mode::Rollback, settings, true);
-        Self::new(playback, transport, addresses, local, settings)
-    }
-
-    fn new(
-        playback: Playback<S>,
-        transport: T,
-        addresses: &[T::Address],
-        local: usize,
-        settings: Settings,
-    ) -> Result<Self, MatchError> {
-        let players = addresses.len();
-        let terms = Terms::of(&playback.runner, players, playback.mode(), &settings);
-        let now = transport.now();
-        Ok(Self {
-            settings,
-            local,
-            phase: Phase::Connecting(Handshake::new(terms, players, local)),
-            gate: Gate::new(transport, addresses, local),
-            session: Session::new(players, local, &settings)?,
-            playback,
-            departures: Departures::new(players, settings.lag()),
-            stop: u64::MAX,
-            since: now,
-            needed_at: now,
-        })
-    }
-
     /// Does one tick's work, and never blocks. Call it `tick_rate` times a second, whatever the
-    /// status, until it reports [`Status::Ended`] or an error.
+    /// status, until it reports [`Ended`](crate::Status::Ended) or an error.
     ///
-    /// `input` is given the game. It is called only if its result will be played, exactly once, at
-    /// [`input_tick`](Self::input_tick). So gather presses between calls and clear them inside
+    /// `input` is given the game. It is called only if its result will be played, exactly once:
+    /// at [`input_tick`](Self::input_tick) or, if this peer falls behind, once it has caught up. So gather presses between calls and clear them inside
     /// `input`: one made during a stall is then played when the stall ends.
     ///
     /// ```no_run
@@ -125,24 +64,22 @@ impl<S: Sim, T: Transport> Match<S, T> {
     /// # Ok(())
     /// # }
     /// ```
+    ///
+    /// # Panics
+    /// If this machine has several players: call [`advance_each`](Self::advance_each).
     pub fn advance(&mut self, input: impl FnOnce(&S) -> S::Input) -> Result<Progress, MatchError> {
-        let mut progress = Progress { status: Status::Closing, replayed: 0, events: Vec::new() };
-        if !matches!(self.phase, Phase::Over(_)) {
-            let now = self.gate.now();
-            self.receive(now);
-            if let Err(error) = self.run_phase(now, input, &mut progress) {
-                self.phase = Phase::Over(Err(error));
-            }
-            let send = |player, message| self.gate.send(player, &Packet::Session(message));
-            self.session.mailbox.flush(send);
-        }
-        if !matches!(self.phase, Phase::Connecting(_) | Phase::Playing) {
-            self.playback.recording.finish(&mut progress.events);
-        }
-        if let Phase::Over(outcome) = &self.phase {
-            progress.status = outcome.clone().map(|()| Status::Ended)?;
-        }
-        Ok(progress)
+        assert!(self.settings().local_players <= 1, "several players need `advance_each`");
+        let mut input = Some(input);
+        self.turn(|game, _| input.take().map(|input| input(game)).unwrap_or_default())
+    }
+
+    /// [`advance`](Self::advance), with `input` called for each of this machine's
+    /// [`seats`](Self::seats) and told which.
+    pub fn advance_each(
+        &mut self,
+        input: impl FnMut(&S, usize) -> S::Input,
+    ) -> Result<Progress, MatchError> {
+        self.turn(input)
     }
 
     /// Ends this peer's part once its runner reaches `tick`, or as soon after as it can: inputs
@@ -151,17 +88,76 @@ impl<S: Sim, T: Transport> Match<S, T> {
     /// Peers that give the same tick end in the same state. For any that play on, this player
     /// leaves at that tick.
     pub fn end_at(&mut self, tick: u64) -> u64 {
-        self.stop = self.stop.min(self.playback.frame_of(tick).max(self.session.next_frame()));
-        self.playback.tick_of(self.stop)
+        self.peer.end_at(tick)
     }
 
-    /// Leaves as soon as it can, which spares the others a timeout. See [`end_at`](Self::end_at).
-    /// While it is still connecting, the match ends at once.
+    /// Leaves as soon as it can, which spares the others a wait. See [`end_at`](Self::end_at).
+    /// A host hands the match to another player.
     pub fn leave(&mut self) -> u64 {
-        if let Phase::Connecting(_) = self.phase {
-            (self.phase, self.stop) = (Phase::Over(Ok(())), 0);
+        let tick = self.end_at(0);
+        if !self.peer.has_begun {
+            self.peer.end(Ok(()));
         }
-        self.end_at(0)
+        tick
+    }
+
+    /// What others join with, if this peer is the host. [`remove`](Self::remove) changes it.
+    pub fn invite(&self) -> Option<Invite> {
+        let Role::Host(host) = &self.role else { return None };
+        Some(Invite {
+            address: host.address.clone(),
+            key: self.wire.key(),
+            secret: host.orderer.secret,
+        })
+    }
+
+    /// A guest's own invite, once it is in. Store it, to [`join`](Self::join) the same seats again
+    /// after a crash. A connection that only fails is made again without it.
+    pub fn ticket(&self) -> Option<Invite> {
+        let Role::Guest(guest) = &self.role else { return None };
+        let secret = self.peer.secret.filter(|_| self.peer.is_member())?;
+        Some(Invite { address: guest.address.to_string(), key: guest.key?, secret })
+    }
+
+    /// As host, drops the machine that plays this seat, and says whether there was one. The
+    /// [`invite`](Self::invite) changes, so that it cannot come back.
+    pub fn remove(&mut self, player: usize) -> bool {
+        match &mut self.role {
+            Role::Host(host) => host.orderer.remove(player),
+            _ => false,
+        }
+    }
+
+    /// Sends up to 4 KiB to every peer, this one too, for chat or a lobby. Each gets all
+    /// [`messages`](Progress::messages) once and in one order. The rules never see them.
+    pub fn say(&mut self, message: impl AsRef<[u8]>) -> Result<(), SayError> {
+        self.peer.say(message.as_ref(), self.awake)
+    }
+
+    /// The seats that this machine plays. A joiner has none until the host has let it in.
+    pub fn seats(&self) -> Players {
+        self.peer.seats.players()
+    }
+
+    /// The settings, as they were given.
+    pub fn settings(&self) -> Settings {
+        *self.peer.settings()
+    }
+
+    /// Changes those three [`Settings`] from now on, for this machine alone.
+    pub fn tune(
+        &mut self,
+        input_delay: u32,
+        window: u32,
+        fit_link: bool,
+    ) -> Result<(), MatchError> {
+        let settings = Settings { input_delay, window, fit_link, ..self.settings() };
+        settings.validate().map(|()| self.peer.tune(settings))
+    }
+
+    /// The input delay and the window that are in use, as fitted to the link.
+    pub fn delay_and_window(&self) -> (u32, u32) {
+        self.peer.delay_and_window()
     }
 
     /// Records the confirmed inputs as a [`Replay`](castwork_sim::Replay) of the game named `game`,
@@ -174,13 +170,17 @@ impl<S: Sim, T: Transport> Match<S, T> {
         out: impl Write + Send + 'static,
         game: &str,
     ) -> Result<(), ReplayError> {
-        let moves = &self.session.moves;
-        self.playback.record(out, game, moves.players(), moves.first())
+        if self.peer.is_lost || !self.peer.is_member() && self.list.is_empty() {
+            let waiting = Some((Sink::new(out), game.into()));
+            self.peer.playback.recording = Recording { waiting, ..Recording::OFF };
+            return Ok(());
+        }
+        self.peer.playback.record(Sink::new(out), game)
     }
 
     /// Why the recording stopped early, if it did.
     pub fn recording_error(&self) -> Option<&ReplayError> {
-        self.playback.recording.error.as_ref()
+        self.peer.playback.recording.error.as_ref()
     }
 
     /// The game, to draw it. Under rollback its newest ticks rest on guesses.
@@ -190,52 +190,62 @@ impl<S: Sim, T: Transport> Match<S, T> {
 
     /// The runner, for its tick and checksum.
     pub fn runner(&self) -> &Runner<S> {
-        &self.playback.runner
+        &self.peer.playback.runner
+    }
+
+    /// Looks at the state of a confirmed tick, which is the same on every peer, to save it or to
+    /// judge a winner by. It costs a rewind, and plays nothing again.
+    ///
+    /// It is `None` until [`confirmed_tick`](Self::confirmed_tick) reaches `tick`, and again once
+    /// the history has dropped it. So ask after each `advance`.
+    ///
+    /// ```no_run
+    /// # use castwork::net::Match;
+    /// # fn tick(game: &mut Match<impl castwork::sim::Sim>, saved: &mut Option<Vec<u8>>) {
+    /// if saved.is_none() {
+    ///     *saved = game.confirmed(600, |runner| runner.snapshot()).flatten();
+    /// }
+    /// # }
+    /// ```
+    pub fn confirmed<R>(&mut self, tick: u64, look: impl FnOnce(&Runner<S>) -> R) -> Option<R> {
+        (tick <= self.confirmed_tick() && !self.peer.is_lost)
+            .then(|| self.peer.playback.at(tick, look))?
     }
 
     /// Gives the runner back.
     pub fn into_runner(self) -> Runner<S> {
-        self.playback.runner
+        self.into_parts().0
+    }
+
+    /// Gives the runner and the socket back, for another match.
+    pub fn into_parts(self) -> (Runner<S>, T) {
+        (self.peer.playback.runner, self.wire.transport)
     }
 
     /// The latest tick whose state rests on no guess. Nothing before it is played again.
     pub fn confirmed_tick(&self) -> u64 {
-        self.playback.tick_of(self.session.moves.confirmed.min(self.stop))
+        self.peer.confirmed_tick()
     }
 
     /// The tick that the next local input will be played from.
     pub fn input_tick(&self) -> u64 {
-        self.playback.tick_of(self.session.next_frame())
+        self.peer.input_tick()
     }
 
-    /// The latest round-trip time to another player who is connected, or zero until it is measured.
+    /// The round-trip time, by way of the host, to a player on another machine who is playing.
     pub fn round_trip(&self, player: usize) -> Option<Duration> {
-        self.session.round_trip(player)
+        self.peer.round_trip(player)
     }
 
     /// The packets sent, read and dropped so far.
     pub fn traffic(&self) -> Traffic {
-        self.gate.traffic
+        self.wire.traffic
     }
-}
-
-fn validate<A: PartialEq + fmt::Display>(
-    addresses: &[A],
-    local: usize,
-    settings: &Settings,
-) -> Result<(), MatchError> {
-    let players = addresses.len() as u64;
-    within("the number of players", players, 2..=MAX_PEERS as u64)?;
-    within("the local player's number", local as u64, 0..=players - 1)?;
-    if let Some(twin) = (1..addresses.len()).find(|&at| addresses[..at].contains(&addresses[at])) {
-        return Err(MatchError::SameAddress(addresses[twin].to_string()));
-    }
-    settings.validate()
 }
 
 impl<S: Sim, T: Transport> fmt::Debug for Match<S, T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut fields = f.debug_struct("Match");
-        fields.field("local", &self.local).field("runner", self.runner()).finish_non_exhaustive()
+        fields.field("seats", &self.seats()).field("runner", self.runner()).finish_non_exhaustive()
     }
 }

@@ -1,4 +1,4 @@
-use crate::game::Game;
+use crate::game::{Game, Post};
 use crate::playing::Log;
 use crate::table::*;
 use castwork::net::*;
@@ -17,23 +17,22 @@ pub fn faulty(link: Link, mode: Mode, players: usize, settings: Settings, fault_
 
 #[track_caller]
 fn desync(peer: &Peer) -> &Desync {
-    let MatchError::Desync(desync) = peer.error() else { panic!("{}", peer.error()) };
+    let [desync] = &peer.desyncs[..] else { panic!("{:?}", peer.desyncs) };
     desync
 }
 
 #[test]
-fn every_peer_reports_the_same_tick_and_its_own_state() {
+fn every_peer_keeps_its_state_of_the_same_tick_and_the_match_goes_on() {
     for (mode, seed) in MODES.into_iter().flat_map(|mode| (0..6).map(move |seed| (mode, seed))) {
-        let link = Link::new(seed, Conditions { loss: 0.3, ..rough() });
         let players = 2 + seed as usize % 2;
-        let mut table = faulty(link, mode, players, Settings::default(), 500);
-        table.finish();
+        let mut table = faulty(Link::new(seed, rough()), mode, players, Settings::default(), 500);
+        table.run(800);
+        table.finish_alike(&[0, 1]);
         let right = offline(players, 2, 500, &[]).checksum();
         for peer in &table.peers {
             let desync = desync(peer);
             assert_eq!((desync.tick, desync.checksums[0]), (500, Some(right)));
-            assert_eq!(desync.checksums[peer.number], Some(peer.game.runner().checksum()));
-            assert_ne!(desync.checksums[1], Some(right));
+            assert!(desync.checksums[1] != Some(right) && desync.is_ours == (peer.number == 1));
         }
         let [ours, theirs] = [0, 1].map(|peer| desync(&table.peers[peer]).state.as_ref().unwrap());
         let [ours, theirs] = [ours, theirs].map(|bytes| SaveFile::parse(bytes).unwrap());
@@ -41,6 +40,43 @@ fn every_peer_reports_the_same_tick_and_its_own_state() {
             ours.image.diff(&theirs.image).to_string().trim_end(),
             "Post 0v1 height: 10 -> 11"
         );
+        assert!(table.peers[1].events.iter().any(|event| matches!(event, Event::CaughtUp { .. })));
+    }
+}
+
+#[test]
+fn a_host_that_is_outvoted_takes_a_guests_state() {
+    let mut table = Table::new(Link::new(1, rough()), Mode::Rollback, 3, Settings::default());
+    let mut game = Game::new();
+    game.fault_at = Some(100);
+    table.peers[0] =
+        join(&table.link, Mode::Rollback, Runner::new(game, SEED), (0, 3), Settings::default());
+    table.run(400);
+    table.finish_alike(&[0, 1, 2]);
+    assert!(desync(&table.peers[0]).is_ours && !desync(&table.peers[1]).is_ours);
+    assert!(table.peers[0].game.sim().cast.pool::<Post>().iter().all(|post| post.height == 10));
+}
+
+#[test]
+fn one_that_keeps_desyncing_is_removed_even_if_it_hosts() {
+    for wrong in [0, 1] {
+        let mut table = Table::new(Link::new(1, rough()), Mode::Rollback, 3, Settings::default());
+        let mut game = Game::new();
+        (game.fault_at, game.stays_faulty) = (Some(100), true);
+        table.peers[wrong] = join(
+            &table.link,
+            Mode::Rollback,
+            Runner::new(game, SEED),
+            (wrong, 3),
+            Settings::default(),
+        );
+        table.run(700);
+        table.finish_alike(&[2, 1 - wrong]);
+        assert!(matches!(
+            table.peers[wrong].error(),
+            MatchError::Desync(Desync { state: Some(_), .. })
+        ));
+        assert_eq!((table.peers[wrong].desyncs.len(), table.peers[2].leavers().len()), (3, 1));
     }
 }
 
@@ -65,7 +101,7 @@ fn checks_can_be_turned_off() {
 }
 
 #[test]
-fn a_game_without_a_cast_gets_the_tick_alone() {
+fn a_game_without_a_cast_gets_the_tick_alone_and_cannot_recover() {
     /// Hashes differently from tick 40 on, if it is the faulty copy.
     #[derive(Clone)]
     struct Drifting(Log, bool);
@@ -83,17 +119,12 @@ fn a_game_without_a_cast_gets_the_tick_alone() {
         let runner = |number| Runner::new(Drifting(Log::default(), number == 1), SEED);
         let seat = |number| join(&link, mode, runner(number), (number, 2), Settings::default());
         let mut table = Table { peers: vec![seat(0), seat(1)], link };
-        table.finish();
-        for peer in &table.peers {
-            assert!(matches!(
-                peer.error(),
-                MatchError::Desync(Desync { tick: 40, state: None, .. })
-            ));
-            assert!(
-                peer.error()
-                    .to_string()
-                    .starts_with("the peers' states differ at tick 40: player 0 has ")
-            );
-        }
+        table.finish_at(200);
+        assert_eq!((&table.peers[0].outcome, table.peers[0].desyncs[0].tick), (&Some(Ok(())), 40));
+        let error = table.peers[1].error();
+        assert!(matches!(error, MatchError::Desync(Desync { tick: 40, state: None, .. })));
+        assert!(
+            error.to_string().starts_with("the peers' states differ at tick 40: player 0 has ")
+        );
     }
 }

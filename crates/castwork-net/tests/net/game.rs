@@ -6,8 +6,9 @@ use castwork::{cast, pod};
 pod! {
     pub struct Tally {
         pub tick: u32,
-        pub left_at: [u32; 8],
-        pub presses: [u32; 8],
+        pub left_at: [u32; 16],
+        pub joined_at: [u32; 16],
+        pub presses: [u32; 16],
     }
 
     /// Raised when a player's input is odd.
@@ -24,11 +25,17 @@ cast! {
     sparks: Spark [64] { life: u32, mix: u32 }
 }
 
+castwork::pin_stores! { Post = 0, Spark = 1 }
+
 #[derive(Clone)]
 pub struct Game {
     pub cast: Cast,
     /// The tick at which this copy of the game goes wrong.
     pub fault_at: Option<u32>,
+    /// Whether it goes wrong again in every later tick.
+    pub stays_faulty: bool,
+    /// What its post grows by then.
+    pub growth: i32,
     effects: Effects,
 }
 
@@ -36,7 +43,7 @@ impl Game {
     pub fn new() -> Self {
         let mut cast = Cast::new();
         cast.spawn(Post { height: 10 }).unwrap();
-        Self { cast, fault_at: None, effects: Effects::new() }
+        Self { cast, fault_at: None, stays_faulty: false, growth: 1, effects: Effects::new() }
     }
 }
 
@@ -61,14 +68,19 @@ impl Sim for Game {
             spark.life -= 1;
             spark.life > 0
         });
-        if self.fault_at == Some(tick) {
-            self.cast.view().posts.iter_mut().for_each(|post| post.height = 11);
+        if self.fault_at.is_some_and(|at| tick == at || self.stays_faulty && tick > at) {
+            self.cast.view().posts.iter_mut().for_each(|post| post.height += self.growth);
         }
     }
 
     fn player_left(&mut self, player: usize) {
         let tally = self.cast.globals_mut();
         tally.left_at[player] += tally.tick;
+    }
+
+    fn player_joined(&mut self, player: usize) {
+        let tally = self.cast.globals_mut();
+        tally.joined_at[player] += tally.tick;
     }
 
     fn effects(&mut self) -> Option<&mut Effects> {

@@ -2,37 +2,7 @@ use crate::desyncs::faulty;
 use crate::game::Game;
 use crate::table::*;
 use castwork::net::*;
-use castwork::sim::{Replay, ReplayError};
-use std::io::{self, Write};
-use std::sync::{Arc, Mutex};
-
-/// A file in memory, with room for so many bytes.
-#[derive(Clone)]
-struct Disk(Arc<Mutex<Vec<u8>>>, usize);
-
-impl Disk {
-    fn recording(peer: &mut Peer, room: usize) -> Self {
-        let disk = Self(Arc::default(), room);
-        peer.game.record(disk.clone(), "test").unwrap();
-        disk
-    }
-
-    fn replay(&self) -> Replay {
-        Replay::from_bytes(self.0.lock().unwrap().clone()).unwrap()
-    }
-}
-
-impl Write for Disk {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let mut written = self.0.lock().unwrap();
-        let room = self.1 - written.len();
-        written.write(&bytes[..bytes.len().min(room)])
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
-}
+use castwork::sim::ReplayError;
 
 #[test]
 fn a_replay_holds_the_confirmed_inputs_and_departures_from_any_tick() {

@@ -197,14 +197,24 @@ impl Replay {
 
     /// Each player who left while it was recording, and the tick of their first step absent.
     pub fn departures(&self) -> Vec<(usize, u64)> {
-        let mut known = self.0.states[0].head.progress.departed;
-        let mut departures = Vec::new();
+        self.seat_changes(|before, after| after.without(before))
+    }
+
+    /// Each time that an empty seat was taken, and the tick of the first step that it played.
+    pub fn arrivals(&self) -> Vec<(usize, u64)> {
+        self.seat_changes(Players::without)
+    }
+
+    /// `changed` picks players, given who is absent before a step and who is absent from it.
+    fn seat_changes(&self, changed: fn(Players, Players) -> Players) -> Vec<(usize, u64)> {
+        let mut before = self.0.states[0].head.progress.departed;
+        let mut changes = Vec::new();
         for run in &self.0.runs {
-            let new = run.departed.iter().filter(|&player| !known.contains(player));
-            departures.extend(new.map(|player| (player, run.ticks.start)));
-            known = run.departed;
+            let players = changed(before, run.departed).iter();
+            changes.extend(players.map(|player| (player, run.ticks.start)));
+            before = run.departed;
         }
-        departures
+        changes
     }
 
     /// The start state as a save, if the game is a cast. `castwork_save::SaveFile` reads it.

@@ -183,7 +183,8 @@ impl Contents {
             earlier = run.departed;
         }
         self.check_departed(departed)?;
-        require(departed.union(earlier) == departed, "a player who left comes back")?;
+        let stay_away = departed.union(earlier) == departed;
+        require(stay_away || self.version >= 2, "a player who left comes back")?;
         self.runs.push(Run { ticks: first_tick..end, departed, rows: block.place_of(rows).start });
         Ok(())
     }

@@ -229,7 +229,7 @@ impl<S: Sim> Playback<S> {
                 error,
             })?);
         }
-        self.runner.step_without(&self.inputs, contents.runs[self.run].departed);
+        self.runner.step_vacant(&self.inputs, contents.runs[self.run].departed);
         if (tick + 1 - contents.start_tick()).is_multiple_of(self.checkpoint_ticks)
             && self.runner.checkpoints().next_back().is_some_and(|last| last <= tick)
         {

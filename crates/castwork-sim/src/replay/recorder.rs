@@ -139,9 +139,28 @@ impl<I: Encode, W: Write> Recorder<I, W> {
         inputs: &[I],
         absent: Players,
     ) -> Result<(), ReplayError> {
+        self.step_vacant(runner, inputs, runner.departed().union(absent))
+    }
+
+    /// [`step`](Self::step) with exactly these players, as in [`Runner::step_with`].
+    pub fn step_with<S: Sim<Input = I>>(
+        &mut self,
+        runner: &mut Runner<S>,
+        inputs: &[I],
+        present: Players,
+    ) -> Result<(), ReplayError> {
+        self.step_vacant(runner, inputs, runner.departed().after_seating(present, inputs.len()))
+    }
+
+    fn step_vacant<S: Sim<Input = I>>(
+        &mut self,
+        runner: &mut Runner<S>,
+        inputs: &[I],
+        absent: Players,
+    ) -> Result<(), ReplayError> {
         // The inputs go in first, so that a step which panics is in the recording.
         let begun = self.follow(runner).and_then(|()| self.begin_step(inputs, absent));
-        runner.step_without(inputs, absent);
+        runner.step_vacant(inputs, absent);
         begun?;
         let checksum = runner.checksum();
         self.checksums.resize((self.tick() - self.start_tick) as usize, 0);
@@ -158,7 +177,18 @@ impl<I: Encode, W: Write> Recorder<I, W> {
         absent: Players,
         checksum: Option<u64>,
     ) -> Result<(), ReplayError> {
-        self.begin_step(inputs, absent)?;
+        self.begin_step(inputs, self.file.departed().union(absent))?;
+        self.file.end_row(checksum)
+    }
+
+    /// [`record`](Self::record) with exactly these players, as in [`Runner::step_with`].
+    pub fn record_with(
+        &mut self,
+        inputs: &[I],
+        present: Players,
+        checksum: Option<u64>,
+    ) -> Result<(), ReplayError> {
+        self.begin_step(inputs, Players::NONE.after_seating(present, inputs.len()))?;
         self.file.end_row(checksum)
     }
 

@@ -56,7 +56,12 @@ impl<W: Write> Writer<W> {
         self.waiting.first_tick + self.row_count
     }
 
-    /// Adds a row, with no checksum as yet.
+    /// Who is absent from the last row.
+    pub fn departed(&self) -> Players {
+        self.waiting.departed
+    }
+
+    /// Adds a row that exactly these are absent from, with no checksum as yet.
     pub fn begin_row<I: Encode>(
         &mut self,
         inputs: &[I],
@@ -65,9 +70,8 @@ impl<W: Write> Writer<W> {
         if self.out.is_none() || self.tick() == u64::MAX {
             return Err(self.stop(ReplayError::TooLarge));
         }
-        let departed = self.waiting.departed.union(absent);
-        if departed != self.waiting.departed {
-            self.rewind(self.tick(), departed)?;
+        if absent != self.waiting.departed {
+            self.rewind(self.tick(), absent)?;
         }
         inputs.iter().for_each(|input| append(&mut self.rows, input));
         append(&mut self.rows, &0u32);

@@ -46,7 +46,7 @@ pub struct Runner<S: Sim> {
 impl<S: Sim> Runner<S> {
     /// Starts at tick 0, with `Rng::new(seed)`.
     pub fn new(sim: S, seed: u64) -> Self {
-        const { assert!(S::Input::SIZE <= MAX_INPUT_BYTES, "an input may take at most 64 bytes") };
+        const { assert!(S::Input::SIZE <= MAX_INPUT_BYTES, "an input may take at most 1 KiB") };
         Self {
             sim,
             progress: Progress { tick: 0, seed, rng: Rng::new(seed), departed: Players::NONE },
@@ -68,8 +68,8 @@ impl<S: Sim> Runner<S> {
     }
 
     /// Plays one tick that these players have left by. [`Sim::player_left`] first hears of each
-    /// who had not left already, so naming a player again changes nothing. Leaving is for good:
-    /// the game gets the default in place of their input, now and in every later step.
+    /// who had not left already, so naming a player again changes nothing. The game gets the
+    /// default in place of their input, until [`step_with`](Self::step_with) seats them again.
     ///
     /// ```
     /// # use castwork::sim::{Hasher, Rng, Runner, Sim};
@@ -86,10 +86,35 @@ impl<S: Sim> Runner<S> {
     /// assert_eq!((runner.tick(), runner.sim().0), (2, 12));
     /// ```
     pub fn step_without(&mut self, inputs: &[S::Input], absent: Players) {
+        self.step_vacant(inputs, self.departed().union(absent));
+    }
+
+    /// Plays one tick with exactly these players. The rules first hear of each seat that this
+    /// empties, and then [of each that it fills](Sim::player_joined).
+    ///
+    /// ```
+    /// # use castwork::sim::{Hasher, Players, Rng, Runner, Sim};
+    /// # struct Walk(i32);
+    /// # impl Sim for Walk {
+    /// #     type Input = i32;
+    /// #     fn step(&mut self, inputs: &[i32], _: &mut Rng) { self.0 += inputs.iter().sum::<i32>(); }
+    /// #     fn hash(&self, h: &mut Hasher) { h.i32(self.0); }
+    /// # }
+    /// let mut runner = Runner::new(Walk(0), 7);
+    /// runner.step_with(&[1, 10], Players::NONE.with(0));
+    /// runner.step_with(&[1, 10], Players::NONE.with(0).with(1));
+    /// assert_eq!(runner.sim().0, 12);
+    /// ```
+    pub fn step_with(&mut self, inputs: &[S::Input], present: Players) {
+        self.step_vacant(inputs, self.departed().after_seating(present, inputs.len()));
+    }
+
+    /// Plays one tick that exactly these are absent from.
+    pub(crate) fn step_vacant(&mut self, inputs: &[S::Input], absent: Players) {
         assert!(self.step_collecting(inputs, absent), "{UNDECLARED}");
     }
 
-    /// Plays one tick, and says whether that collected every effect that it raised.
+    /// The same, and says whether that collected every effect that it raised.
     pub(crate) fn step_collecting(&mut self, inputs: &[S::Input], absent: Players) -> bool {
         // What was raised outside a step would not be raised again after a rewind.
         if let Some(stray) = self.sim.effects() {
@@ -98,12 +123,9 @@ impl<S: Sim> Runner<S> {
         self.fence_history(true);
         let uncollected = effects::uncollected();
         let Progress { tick, rng, departed, .. } = &mut self.progress;
-        for player in absent.iter() {
-            if !departed.contains(player) {
-                *departed = departed.with(player);
-                self.sim.player_left(player);
-            }
-        }
+        let before = std::mem::replace(departed, absent);
+        absent.without(before).iter().for_each(|player| self.sim.player_left(player));
+        before.without(absent).iter().for_each(|player| self.sim.player_joined(player));
         let mut inputs = inputs;
         if *departed != Players::NONE {
             self.blanked.clear();
@@ -144,7 +166,7 @@ impl<S: Sim> Runner<S> {
         self.progress.rng
     }
 
-    /// The players who have left.
+    /// The seats that were left, and have not been taken again.
     pub fn departed(&self) -> Players {
         self.progress.departed
     }

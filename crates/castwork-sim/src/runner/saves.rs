@@ -85,7 +85,7 @@ impl<S: Sim> Runner<S> {
     /// outside the cast stay as they are, and a history starts again from the loaded tick.
     pub fn load_bytes(&mut self, bytes: &[u8]) -> Result<(), SaveError> {
         pinned(self.sim.__cast());
-        self.load(bytes)
+        self.load(bytes, false)
     }
 
     /// [`load_bytes`](Self::load_bytes) from a file. [`SaveError::is_not_found`] tells whether
@@ -102,6 +102,12 @@ impl<S: Sim> Runner<S> {
     /// since a snapshot is for the build that took it.
     pub fn snapshot(&self) -> Option<Vec<u8>> {
         Some(unpinned::to_bytes(self.arena()?, &self.progress))
+    }
+
+    /// Carries on from a [`snapshot`](Self::snapshot) of this build, as a player who joins a match
+    /// does. Its bytes need not be trusted.
+    pub fn resume_snapshot(&mut self, bytes: &[u8]) -> Result<(), SaveError> {
+        self.load(bytes, true)
     }
 
     /// Carries on from `progress` and a snapshot, and tells whether the migration edited it. A game
@@ -129,9 +135,9 @@ impl<S: Sim> Runner<S> {
         Ok(loaded.extra == Some(self.progress) && loaded.agrees_with(cast))
     }
 
-    fn load(&mut self, bytes: &[u8]) -> Result<(), SaveError> {
+    fn load(&mut self, bytes: &[u8], is_current: bool) -> Result<(), SaveError> {
         let cast = self.sim.__cast_mut().ok_or(SaveError::NoRunner)?;
-        let loaded = unpinned::load(bytes, false)?;
+        let loaded = unpinned::load(bytes, is_current)?;
         let progress = loaded.extra.ok_or(SaveError::NoRunner)?;
         overwrite(cast, &loaded.cast);
         self.resume(progress);

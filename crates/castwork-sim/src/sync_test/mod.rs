@@ -119,6 +119,15 @@ impl<S: Rewind, F: Start<S>> SyncTest<S, F> {
 
     /// [`step`](Self::step) with players leaving, as in [`Runner::step_without`].
     pub fn step_without(&mut self, inputs: &[S::Input], absent: Players) -> Result<(), SyncError> {
+        self.check(inputs, self.runner.departed().union(absent))
+    }
+
+    /// [`step`](Self::step) with exactly these players, as in [`Runner::step_with`].
+    pub fn step_with(&mut self, inputs: &[S::Input], present: Players) -> Result<(), SyncError> {
+        self.check(inputs, self.runner.departed().after_seating(present, inputs.len()))
+    }
+
+    fn check(&mut self, inputs: &[S::Input], absent: Players) -> Result<(), SyncError> {
         if self.failure.is_none() {
             self.failure = self.try_step(inputs, absent).err();
         }
@@ -175,14 +184,14 @@ impl<S: Rewind, F: Start<S>> SyncTest<S, F> {
 
     /// Runs ahead and comes back. The rules get only inputs that they have seen, or the default.
     fn guess(&mut self, inputs: &[S::Input]) -> Result<(), SyncError> {
-        let tick = self.guesser.tick();
+        let (tick, absent) = (self.guesser.tick(), self.guesser.departed());
         self.guesser.checkpoint()?;
         for _ in 0..self.rng.range(1..=self.depth) {
             let guess = |player: usize| {
                 let played = self.ticks.get(self.rng.range(0..=self.ticks.len()));
                 played.and_then(|played| played.inputs.get(player)).cloned().unwrap_or_default()
             };
-            step(&mut self.guesser, &Vec::from_iter((0..inputs.len()).map(guess)), Players::NONE)?;
+            step(&mut self.guesser, &Vec::from_iter((0..inputs.len()).map(guess)), absent)?;
         }
         Ok(self.guesser.restore(tick)?)
     }

@@ -48,6 +48,11 @@ pub trait Session {
     /// Goes back that many ticks, or as far as it can.
     fn rewind(&mut self, ticks: u64) -> Result<()>;
 
+    /// Saves the latest state that rests on no guess.
+    fn save(&mut self, path: &Path) -> Result<()> {
+        Ok(self.runner().write_file(path)?)
+    }
+
     /// Carries on from a save.
     fn load(&mut self, path: &Path) -> Result<()>;
 
@@ -57,7 +62,7 @@ pub trait Session {
 
 /// Starts the session that the options describe.
 pub fn open(options: &Options) -> Result<Box<dyn Session>> {
-    let players = if options.bot || options.seating().is_some() { 2 } else { 1 };
+    let players = if options.bot || options.is_match() { 2 } else { 1 };
     let game = Game::new(options.scene(), players);
     if let Some(path) = &options.replay {
         return Ok(Box::new(watching::Watching::open(path, game)?));
@@ -67,8 +72,8 @@ pub fn open(options: &Options) -> Result<Box<dyn Session>> {
         runner.read_file(path)?;
     }
     let record = options.record.as_deref();
-    Ok(match options.seating() {
-        Some((me, addresses)) => Box::new(online::Online::open(runner, me, addresses, record)?),
+    Ok(match options.part()? {
+        Some(part) => Box::new(online::Online::open(runner, part, record)?),
         None => Box::new(local::Local::open(runner, record, !options.is_headless())?),
     })
 }
