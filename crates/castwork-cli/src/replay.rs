@@ -19,7 +19,8 @@ struct Summary<'a> {
     checksum_version: u32,
     /// Each name, with its hash in hexadecimal.
     constants: BTreeMap<&'a str, String>,
-    departures: Vec<Departure>,
+    departures: Vec<SeatChange>,
+    arrivals: Vec<SeatChange>,
     keyframes: Vec<u64>,
     /// The pools at the start. Absent if the game is not a cast.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -27,7 +28,7 @@ struct Summary<'a> {
 }
 
 #[derive(Serialize)]
-struct Departure {
+struct SeatChange {
     player: usize,
     tick: u64,
 }
@@ -60,7 +61,7 @@ pub fn read_save(file: &Path) -> Result<Vec<u8>, Failure> {
 pub fn describe(replay: &Replay, file: &Path, json: bool, out: &mut Output) -> Outcome {
     let start = replay.start_state().map(SaveFile::parse).transpose();
     let start = start.map_err(|error| Failure::in_file(file, ReplayError::BadState(error)))?;
-    let departures = replay.departures().into_iter();
+    let [departures, arrivals] = [replay.departures(), replay.arrivals()].map(Vec::into_iter);
     let constants = replay.constants().into_iter().flat_map(Constants::iter);
     let summary = Summary {
         replay_format: replay.format_version(),
@@ -73,7 +74,8 @@ pub fn describe(replay: &Replay, file: &Path, json: bool, out: &mut Output) -> O
         cut_short: replay.is_cut_short(),
         checksum_version: replay.checksum_version(),
         constants: constants.map(|(name, hash)| (name, format!("{hash:016x}"))).collect(),
-        departures: departures.map(|(player, tick)| Departure { player, tick }).collect(),
+        departures: departures.map(|(player, tick)| SeatChange { player, tick }).collect(),
+        arrivals: arrivals.map(|(player, tick)| SeatChange { player, tick }).collect(),
         keyframes: replay.keyframes().collect(),
         pools: start.as_ref().map(|save| save.image.pools().map(|pool| &pool.stats).collect()),
     };
@@ -92,8 +94,11 @@ fn print(summary: &Summary<'_>, out: &mut Output) {
     out.line(format_args!("ticks: {start_tick} to {end_tick}{ending}"));
     out.line(format_args!("seed: {}", summary.seed));
     out.line(format_args!("players: {players}, with {input_bytes}-byte inputs"));
-    for Departure { player, tick } in &summary.departures {
+    for SeatChange { player, tick } in &summary.departures {
         out.line(format_args!("  player {player} leaves at tick {tick}"));
+    }
+    for SeatChange { player, tick } in &summary.arrivals {
+        out.line(format_args!("  player {player} joins at tick {tick}"));
     }
     for (name, hash) in &summary.constants {
         out.line(format_args!("constant {name}: {hash}"));

@@ -221,6 +221,7 @@ pub(crate) enum Up {
     },
     /// A verdict went against it, or the state that it was sent does not load.
     Lost {
+        played: u64,
         bad_state: bool,
     },
     State(State),

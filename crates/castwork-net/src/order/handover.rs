@@ -66,14 +66,20 @@ impl Orderer {
         }
         let confirmed = self.confirmed();
         let plays_on = |it: &Member| it.card.end > confirmed && it.card.seats != Seats::NONE;
-        let is_awake = |it: &Member| self.now < it.heard_at + self.settings.at_least(AWAKE_MILLIS);
+        // An heir must have spoken since, and lately: one that has just crashed would lose the match.
+        let retired_at = *self.retired_at.get_or_insert(self.now);
+        let is_awake = |it: &Member| {
+            it.heard_at > retired_at + it.visit.trip
+                && self.now < it.heard_at + self.settings.at_least(AWAKE_MILLIS)
+        };
         // Those who know the players by a list can read no other address.
-        let rank =
-            |it: &Member| (!self.listed.contains(&it.visit.address), it.visit.turns.is_none());
-        let heirs = self
-            .in_step()
-            .filter(|(_, it)| plays_on(it) && is_awake(it) && it.card.since.is_some());
-        if let Some((heir, _)) = heirs.min_by_key(|(_, member)| rank(member)) {
+        let is_listed =
+            |it: &Member| it.visit.line != Some(HOME) && self.listed.contains(&it.visit.address);
+        let can_be_found = |it: &Member| is_listed(it) || !self.members.iter().any(is_listed);
+        let heirs = self.in_step().filter(|(_, it)| {
+            plays_on(it) && it.card.since.is_some() && is_awake(it) && can_be_found(it)
+        });
+        if let Some((heir, _)) = heirs.min_by_key(|(_, member)| member.visit.turns.is_none()) {
             self.hand_over(heir);
         } else if !self.members.iter().any(plays_on) {
             for member in self.members.iter_mut().filter(|member| member.card.end > confirmed) {

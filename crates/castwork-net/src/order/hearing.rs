@@ -28,7 +28,10 @@ impl Orderer {
             Up::End(end) => member.card.end = member.card.end.min(end),
             Up::Input(changes) => self.hear_input(at, &changes)?,
             Up::Played { tick, checksums } => self.hear_played(at, tick, &checksums)?,
-            Up::Lost { bad_state } => self.hear_lost(at, bad_state)?,
+            Up::Lost { played, bad_state } => {
+                member.visit.played = played.min(member.visit.sent);
+                self.hear_lost(at, bad_state)?;
+            }
             Up::State(state) => self.hear_state(at, state)?,
             Up::Say(text) => {
                 require(text.len() <= MAX_MESSAGE_BYTES, Cause::Oversized)?;

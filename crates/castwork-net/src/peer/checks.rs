@@ -69,7 +69,7 @@ impl<S: Sim> Peer<S> {
         let desync = Desync { tick, checksums, is_ours, state };
         if is_ours {
             (self.is_lost, self.fault) = (true, Some(desync.clone()));
-            self.send(Up::Lost { bad_state: false });
+            self.send(Up::Lost { played: self.playback.settled, bad_state: false });
             if self.standing == Standing::Playing {
                 self.standing = Standing::Following { has_asked: false };
             }

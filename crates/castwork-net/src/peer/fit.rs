@@ -66,6 +66,7 @@ impl Fit {
     /// The checkpoints that reach from the newest guess back to a tick that awaits its verdict.
     pub fn depth(&self) -> u64 {
         let verdict = self.settings.ticks_in(self.farthest()).min(MAX_WINDOW + MAX_DELAY);
-        (self.window() + verdict + super::CATCH_UP).next_multiple_of(4)
+        // A fitted window has its margin in it.
+(self.window().max(MARGIN) + super::CATCH_UP.max(verdict + 2)).next_multiple_of(4)
     }
 }

@@ -51,7 +51,7 @@ impl<S: Sim> Peer<S> {
                     require(self.playback.drop_guesses().is_ok(), Cause::OutOfTurn)?;
                     self.is_lost = true;
                 } else if self.is_lost && !is_lost {
-                    self.outbox.push(Up::Lost { bad_state: false });
+                    self.outbox.push(Up::Lost { played: self.playback.settled, bad_state: false });
                 }
                 self.outbox.push(Up::End(self.stop));
                 self.outbox.extend(self.unheard.iter().cloned().map(Up::Say));
@@ -197,6 +197,6 @@ impl<S: Sim> Peer<S> {
     /// At the host, a bad state is another member's fault, so it asks for another.
     pub fn refuse_state(&mut self) {
         self.place = None;
-        self.send(Up::Lost { bad_state: true });
+        self.send(Up::Lost { played: self.playback.settled, bad_state: true });
     }
 }

@@ -76,6 +76,28 @@ fn a_seat_that_was_empty_in_a_save_is_played_in_the_next_match() {
 }
 
 #[test]
+fn seats_are_left_and_taken_again_alike_offline_in_the_sync_test_and_in_a_replay() {
+    let start = || Runner::new(Game::new(), SEED);
+    let (mut runner, mut test) = (start(), SyncTest::new(start, 8).unwrap());
+    let mut recorder =
+        Recorder::new(Vec::new(), "test", 2, &runner).unwrap().with_keyframes_every(25);
+    for tick in 0..100 {
+        let (inputs, present) = ([1, 3], (0..if tick / 20 % 2 == 0 { 2 } else { 1 }).collect());
+        recorder.step_with(&mut runner, &inputs, present).unwrap();
+        test.step_with(&inputs, present).unwrap();
+    }
+    let (tally, replay) =
+        (runner.sim().cast.globals(), Replay::from_bytes(recorder.finish().unwrap()).unwrap());
+    assert_eq!((tally.left_at[1], tally.joined_at[1]), (20 + 60, 40 + 80));
+    assert_eq!(
+        (replay.departures(), replay.arrivals()),
+        (vec![(1, 20), (1, 60)], vec![(1, 40), (1, 80)])
+    );
+    assert_eq!(replay.verify("test", Game::new()).unwrap().checksum, runner.checksum());
+    assert_eq!(test.runner().checksum(), runner.checksum());
+}
+
+#[test]
 fn sixteen_play_and_sixty_four_watch_and_no_more() {
     let mut table = Table::hosted(Link::new(1, latency(2)), MAX_PEERS, Settings::default());
     let invite = table.peers[0].game.invite().unwrap();

@@ -153,11 +153,15 @@ impl World {
         let (Some(&victim), Some(host)) = (self.rng.pick(&running), self.host()) else { return };
         let span = now..now + *self.rng.pick(&[5, 25, 60, 150, 400, 800]).unwrap();
         let is_host = victim == host;
+        // Whoever is struck now may be the next host.
+        let may_host = self.is_handing_over();
         let machine = &mut self.machines[victim];
         if machine.peer.game.confirmed_tick() == 0 || machine.peer.status == Status::Closing {
             return;
         }
-        match self.rng.range(0..7) {
+        let blow = self.rng.range(0..7);
+        self.has_lost_host |= may_host && !is_host && (blow == 3 || blow > 3 && span.len() >= 400);
+        match blow {
             0 | 1 => {
                 let players = *self.rng.pick(&[0, 1, 1, 2]).unwrap();
                 self.join(&self.machines[host].peer.game.invite().unwrap(), players);

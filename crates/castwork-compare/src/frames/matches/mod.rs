@@ -83,7 +83,7 @@ pub fn run(bench: &Bench) {
             (0..WARM_UP_TICKS).for_each(|_| peers.tick());
             let run = |peers: &mut ours::Peers<_>| {
                 peers.tick();
-                assert_eq!(peers.replayed, [8, 8]);
+                assert_eq!(peers.replayed.iter().sum::<u32>(), 2 * 8);
             };
             vec![Contender::new("castwork", peers, run, |_| 0)]
         });

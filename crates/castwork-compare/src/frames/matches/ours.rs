@@ -90,12 +90,21 @@ impl<G: Game> Peers<G> {
     pub fn new(size: usize, play: Play) -> Self {
         let Play { latency, input_delay, window, .. } = play;
         let link = Link::new(0, Conditions { latency: TICK * latency, ..Conditions::default() });
-        let settings = Settings { input_delay, window, ..Settings::default() };
+        // A guest's ticks are confirmed a round trip late. With no delay the window is set for
+        // that, since fitting it would add some delay.
+        let settings = match input_delay {
+            0 => Settings { input_delay, window: 2 * window + 2, fit_link: false, ..Settings::default() },
+            _ => Settings { input_delay, window, ..Settings::default() },
+        };
         let matches = [0, 1].map(|me| {
             let runner = Runner::new(G::new(size), 0);
             Match::rollback(runner, link.socket(me), &[0, 1], me, settings).unwrap()
         });
-        Self { link, matches, play, replayed: [0; 2] }
+        let mut peers = Self { link, matches, play, replayed: [0; 2] };
+        while peers.matches[1].runner().tick() == 0 {
+            peers.tick();
+        }
+        peers
     }
 }
 
