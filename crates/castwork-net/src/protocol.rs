@@ -228,6 +228,8 @@ pub(crate) enum Up {
     Say(Bytes),
     /// It plays no tick from this one on.
     End(u64),
+    /// The answer to [`Down::Offer`].
+    Willing,
     Bye,
 }
 
@@ -281,6 +283,8 @@ pub(crate) enum Down {
     Share,
     /// How many of the member's messages are in the log.
     Heard(u64),
+    /// The host is leaving, and asks who is there to take over.
+    Offer,
     /// The member hosts from now on.
     TakeOver(Box<Handover>),
     /// The host is now there.

@@ -6,8 +6,8 @@ use crate::protocol::{Down, Entry, Handover, Seats, require};
 use crate::{Cause, MAX_PEERS, MAX_SPECTATORS, Settings};
 use std::time::Duration;
 
-/// The match is not handed to one who has been silent for longer.
-const AWAKE_MILLIS: u64 = 1000;
+/// How long an answer to an offer of the match holds.
+const OFFER_MILLIS: u64 = 500;
 
 impl Orderer {
     /// Carries on from another host, which is not trusted.
@@ -66,18 +66,21 @@ impl Orderer {
         }
         let confirmed = self.confirmed();
         let plays_on = |it: &Member| it.card.end > confirmed && it.card.seats != Seats::NONE;
-        // An heir must have spoken since, and lately: one that has just crashed would lose the match.
-        let retired_at = *self.retired_at.get_or_insert(self.now);
-        let is_awake = |it: &Member| {
-            it.heard_at > retired_at + it.visit.trip
-                && self.now < it.heard_at + self.settings.at_least(AWAKE_MILLIS)
-        };
+        // An heir must have answered lately. One who has crashed, or cannot hear, would lose the match.
+        let lasts = self.settings.at_least(OFFER_MILLIS);
+        for member in self.members.iter_mut().filter(|it| plays_on(it)) {
+            let visit = &mut member.visit;
+            if visit.offered_at.is_none_or(|then| self.now > then + visit.trip + lasts) {
+                (visit.offered_at, visit.is_willing) = (Some(self.now), false);
+                member.send(Down::Offer);
+            }
+        }
         // Those who know the players by a list can read no other address.
         let is_listed =
             |it: &Member| it.visit.line != Some(HOME) && self.listed.contains(&it.visit.address);
         let can_be_found = |it: &Member| is_listed(it) || !self.members.iter().any(is_listed);
         let heirs = self.in_step().filter(|(_, it)| {
-            plays_on(it) && it.card.since.is_some() && is_awake(it) && can_be_found(it)
+            plays_on(it) && it.card.since.is_some() && it.visit.is_willing && can_be_found(it)
         });
         if let Some((heir, _)) = heirs.min_by_key(|(_, member)| member.visit.turns.is_none()) {
             self.hand_over(heir);

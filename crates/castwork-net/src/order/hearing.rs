@@ -25,6 +25,7 @@ impl Orderer {
             Up::Bye => self.part(at, None),
             _ if self.farewells.is_some() => {}
             Up::Ready => member.visit.is_ready = member.visit.turns.is_none(),
+            Up::Willing => member.visit.is_willing = member.visit.offered_at.is_some(),
             Up::End(end) => member.card.end = member.card.end.min(end),
             Up::Input(changes) => self.hear_input(at, &changes)?,
             Up::Played { tick, checksums } => self.hear_played(at, tick, &checksums)?,

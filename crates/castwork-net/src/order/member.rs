@@ -57,6 +57,9 @@ pub(super) struct Visit {
     pub is_ready: bool,
     pub turns: Option<Turns>,
     pub waiting_for: Seats,
+    /// When it was last asked whether it could host, and whether it has answered.
+    pub offered_at: Option<Duration>,
+    pub is_willing: bool,
 }
 
 pub(super) struct Member {

@@ -68,7 +68,6 @@ pub(crate) struct Orderer {
     sharing: Sharing,
     /// The game at home has ended.
     is_retiring: bool,
-    retired_at: Option<Duration>,
     /// What the next host is told, and what the others are.
     farewells: Option<(Secret, Down, Down)>,
     orders: Vec<Order>,
@@ -100,7 +99,6 @@ impl Orderer {
             pacing: Pacing::new(now),
             sharing: Sharing::default(),
             is_retiring: false,
-            retired_at: None,
             farewells: None,
             orders: Vec::new(),
             born: now,

@@ -67,6 +67,6 @@ impl Fit {
     pub fn depth(&self) -> u64 {
         let verdict = self.settings.ticks_in(self.farthest()).min(MAX_WINDOW + MAX_DELAY);
         // A fitted window has its margin in it.
-(self.window().max(MARGIN) + super::CATCH_UP.max(verdict + 2)).next_multiple_of(4)
+        (self.window().max(MARGIN) + super::CATCH_UP.max(verdict + 2)).next_multiple_of(4)
     }
 }

@@ -82,6 +82,7 @@ impl<S: Sim> Peer<S> {
             }
             Down::Waiting(seats) => self.waiting_for = seats,
             Down::Share => self.is_asked_to_share = true,
+            Down::Offer => self.send(Up::Willing),
             Down::Heard(count) => self.hear_heard(count),
             Down::Over(tick) => self.stop = self.stop.min(tick.max(self.playback.settled)),
             Down::Moved { address, key } => {

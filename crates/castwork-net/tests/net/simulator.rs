@@ -153,6 +153,8 @@ impl World {
         let (Some(&victim), Some(host)) = (self.rng.pick(&running), self.host()) else { return };
         let span = now..now + *self.rng.pick(&[5, 25, 60, 150, 400, 800]).unwrap();
         let is_host = victim == host;
+        let may_leave = !matches!(self.machines[victim].peer.status, Status::Connecting { .. })
+            && (victim != host || self.has_no_faulty());
         // Whoever is struck now may be the next host.
         let may_host = self.is_handing_over();
         let machine = &mut self.machines[victim];
@@ -166,11 +168,9 @@ impl World {
                 let players = *self.rng.pick(&[0, 1, 1, 2]).unwrap();
                 self.join(&self.machines[host].peer.game.invite().unwrap(), players);
             }
-            2 => {
-                if !is_host || self.has_no_faulty() {
-                    self.machines[victim].peer.game.leave();
-                    self.machines[victim].has_left = true;
-                }
+            2 if may_leave => {
+                self.machines[victim].peer.game.leave();
+                self.machines[victim].has_left = true;
             }
             3 if !is_host || self.rng.chance(0.3) => {
                 (machine.has_crashed, self.has_lost_host) = (true, self.has_lost_host || is_host);
@@ -304,6 +304,7 @@ impl World {
                 }
                 Some(Err(MatchError::Dismissed(Cause::Over))) => never_got_in && has_moved,
                 Some(Err(MatchError::Dismissed(Cause::TooLate))) => was_away,
+                Some(Err(MatchError::Dismissed(Cause::BadState))) => has_lost_host,
                 Some(Err(_)) => false,
             };
             assert!(is_true, "machine {number} ended wrongly: {:#?}", all());

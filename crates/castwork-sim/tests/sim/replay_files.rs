@@ -97,7 +97,7 @@ fn forged_files_are_refused_by_name() {
     check("does not begin with a header", |blocks| _ = blocks.remove(0));
     check("too short", |blocks| blocks[0].1.truncate(23));
     check("too many players", |blocks| blocks[0].1[21] = 65);
-    check("inputs are too large", |blocks| blocks[0].1[22] = 65);
+    check("inputs are too large", |blocks| blocks[0].1[23] = 5);
     check("name is too long", |blocks| blocks[0].1.extend([b'x'; 255]));
     check("not UTF-8", |blocks| blocks[0].1.push(0xff));
     check("does not match the header", |blocks| blocks[0].1[20] = 0);
