@@ -99,7 +99,13 @@ fn a_machine_that_sleeps_comes_back_to_its_seat_and_loses_no_press() {
 fn when_the_host_or_everyone_sleeps_nobody_is_blamed() {
     for (sleepers, asleep) in [(1, 5 * 60), (3, 60 * 60)] {
         let mut table = started(1, latency(3), Mode::Rollback, 3);
-        for (paused, calls) in [(false, 60), (true, asleep), (false, 200)] {
+        for (paused, calls) in [(false, 60), (false, 5), (true, asleep), (false, 200)] {
+            // Machines that all sleep wake to find no packet waiting.
+            table.link.set_conditions(if sleepers == 3 && calls == 5 {
+                dead()
+            } else {
+                latency(3)
+            });
             table.peers[..sleepers].iter_mut().for_each(|peer| peer.paused = paused);
             table.run(calls);
         }
