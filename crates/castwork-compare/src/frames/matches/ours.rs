@@ -93,7 +93,12 @@ impl<G: Game> Peers<G> {
         // A guest's ticks are confirmed a round trip late. With no delay the window is set for
         // that, since fitting it would add some delay.
         let settings = match input_delay {
-            0 => Settings { input_delay, window: 2 * window + 2, fit_link: false, ..Settings::default() },
+            0 => Settings {
+                input_delay,
+                window: 2 * window + 2,
+                fit_link: false,
+                ..Settings::default()
+            },
             _ => Settings { input_delay, window, ..Settings::default() },
         };
         let matches = [0, 1].map(|me| {
