@@ -123,7 +123,8 @@ impl<S: Sim> Playback<S> {
             self.unpack(&row);
             self.runner.step_with(&self.inputs, row.present.players());
             self.effects.report(tick, self.runner.effects(), events);
-            let is_checked = settings.checks(tick + 1) || (tick + 1) % REPLAY_CHECK_EVERY == 0;
+            let is_checked =
+                settings.checks(tick + 1) || (tick + 1).is_multiple_of(REPLAY_CHECK_EVERY);
             self.played.push_back((row, is_checked.then(|| self.runner.checksum())));
             if self.has_history {
                 self.runner.checkpoint()?;
