@@ -4,7 +4,7 @@ use super::{Pilot, Session, Turn};
 use crate::options::Part;
 use anyhow::{Context, Result, bail};
 use castwork::net::{Desync, Event, Invite, Match, Settings, Status, Udp};
-use castwork::sim::Runner;
+use castwork::sim::{Recorder, Runner};
 use castwork_demo::{Game, Scored};
 use std::fs::{self, File};
 use std::mem::replace;
@@ -66,6 +66,8 @@ impl Online {
             }
         };
         if let Some(path) = record {
+            // This refuses the path of a save, which `File::create` would destroy.
+            Recorder::create(path, Game::NAME, SEATS, game.runner())?;
             let file = File::create(path).with_context(|| format!("cannot record to {path:?}"))?;
             game.record(file, Game::NAME)?;
         }
