@@ -1,4 +1,4 @@
-//! Makes one mistake at a time in `twin.rs`, and reads what `cargo check` says.
+//! Makes one mistake at a time in `twin.rs`, and reads what the compiler says.
 //!
 //! Each must fail with our own words. The whole of each message depends on the compiler's version,
 //! so it is compared with `messages.txt` only under `CASTWORK_ERRORS=exact`, which `.ci/run` sets.
@@ -24,6 +24,8 @@ const SWAP: &str = "    let mut other = Cast::new();
     let (mut view, mut other) = (cast.view(), other.view());
     view.each::<Spinner>(|_, rest| std::mem::swap(&mut rest.spinners, &mut other.spinners));
     let stats";
+const PART: (&str, &str) =
+    ("    let stats", "    _ = cast.parts::<Body>().count();\n    let stats");
 /// It claims to fill the 3 bytes of padding that would follow it.
 const FALSE_ENUM: (&str, &str) = (
     "fn glyph",
@@ -63,6 +65,10 @@ const SABOTAGES: &[Sabotage] = &[
     ("string_in_a_variant", &[("Angry }", "Angry(String) }")], "`String` cannot be stored"),
     ("malformed_enum", &[("Angry }", "Angry(u8) = 3 }")], "`Mood` needs one or more variants"),
     ("wide_tuple_struct", &[("fn glyph", "pod! { pub struct Pair(u8, u8); }\nfn glyph")], "`Pair` can wrap only one type"),
+    ("malformed_grid", &[("base: 2;", "base: 2; grid: u8 [64];")], "reads `grid: Cell [width, height];`"),
+    ("empty_grid", &[("base: 2;", "base: 2; grid: u8 [0, 4];")], "the grid is 0 by 4"),
+    ("two_of_a_part", &[(PHASE, "a: Body, b: Body"), PART], "`Bobber` has two fields of the part `Body`"),
+    ("part_of_no_kind", &[PART], "no kind has the part `Body`"),
     ("wrong_migration", &[("base: 2;", "base: 2; migration: || 7u8;")], "`migration:` takes a function"),
     ("enum_by_hand", &[FALSE_ENUM], "`Liar` must be declared with `pod!`"),
     ("cfg_on_a_field", &[(PHASE, "#[cfg(all())] phase: u32")], "`phase` cannot have a `#[cfg]`"),
@@ -123,6 +129,8 @@ fn each_mistake_is_refused_in_words_that_name_it() {
 fn compile_each(folder: &Path) {
     fs::create_dir_all(folder).unwrap();
     let cases = trybuild::TestCases::new();
+    // With a case that passes, trybuild builds instead of checking, which a part's errors need.
+    cases.pass(Path::new(env!("CARGO_MANIFEST_DIR")).join("twin.rs"));
     for (name, edits, _) in SABOTAGES {
         let source = edits.iter().fold(include_str!("twin.rs").to_owned(), |source, (old, new)| {
             assert!(source.contains(old), "{name}: the twin has no `{old}`");

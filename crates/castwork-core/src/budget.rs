@@ -77,21 +77,11 @@ impl Budget {
             let (carve, bytes, row) = match store {
                 Store::Value(value) if value.bytes == 0 => continue,
                 Store::Value(value) => {
-                    let (name, label, bytes) =
-                        (value.name, value.ty.to_string().into(), value.bytes);
-                    let (capacity, live, peak) = (1, 1, 1);
-                    let row = Stats {
-                        name,
-                        label,
-                        capacity,
-                        live,
-                        peak,
-                        rejected: 0,
-                        evicted: 0,
-                        retired: 0,
-                        bytes,
-                    };
-                    (None, bytes, Some(row))
+                    (None, value.bytes, Some(whole(store, value.ty.to_string(), value.bytes)))
+                }
+                Store::Grid(grid) => {
+                    let label = format!("{} [{}, {}]", *grid.cell, grid.width, grid.height);
+                    (None, grid.bytes, Some(whole(store, label, grid.bytes)))
                 }
                 Store::Pool(pool) => (pool.carve, pool.stats.bytes, Some(pool.stats.clone())),
                 Store::Carve(carve) => {
@@ -109,6 +99,12 @@ impl Budget {
         let Image { bytes, tracking_bytes, history_bytes, .. } = *image;
         Self { bytes, overhead, tracking_bytes, history_bytes, sections }
     }
+}
+
+/// The row of a store that has no slots.
+fn whole(store: &Store<'_>, label: String, bytes: usize) -> Stats {
+    let (name, label) = (store.name(), label.into());
+    Stats { name, label, capacity: 1, live: 1, peak: 1, rejected: 0, evicted: 0, retired: 0, bytes }
 }
 
 /// A number of bytes that displays in binary units: `812 B`, `3.4 MiB`.

@@ -3,8 +3,9 @@
 use crate::pool::{PoolLayout, Sizes, after};
 use crate::schema::CastSchema;
 use crate::{ActorTag, GAME_BASE, GAME_NAMES, Plain, Policy, StoreName};
+use core::ops::Range;
 
-/// The globals, then a pool for each kind, then the spare bytes.
+/// The globals, the grid, a pool for each kind, then the spare bytes.
 #[doc(hidden)]
 #[derive(Debug)]
 pub struct CastLayout {
@@ -25,6 +26,7 @@ impl CastLayout {
             names: &[],
             body: <()>::TYPE,
             globals: <()>::TYPE,
+            grid: None,
             spare: 0,
             migration: None,
         },
@@ -48,6 +50,21 @@ impl CastLayout {
         self.bytes
     }
 
+    /// Where the grid's cells lie.
+    #[inline(always)]
+    pub(crate) const fn grid(&self) -> Range<usize> {
+        Self::grid_in(self.schema)
+    }
+
+    const fn grid_in(schema: &CastSchema) -> Range<usize> {
+        let start = after(0, 1, schema.globals.size);
+        let Some(grid) = schema.grid else { return start..start };
+        start
+            ..start.saturating_add(
+                grid.width.saturating_mul(grid.height).saturating_mul(grid.cell.size),
+            )
+    }
+
     pub(crate) const fn pool(&self, index: usize) -> &PoolLayout {
         &self.pools[index]
     }
@@ -60,7 +77,7 @@ impl CastLayout {
     pub const fn pools<const N: usize>(schema: &CastSchema) -> [PoolLayout; N] {
         let none = Sizes { record: 0, body: 0 };
         let mut pools = [PoolLayout::new(StoreName::GLOBALS, 0, Policy::Reject, none, 0); N];
-        let (mut index, mut start) = (0, after(0, 1, schema.globals.size));
+        let (mut index, mut start) = (0, after(0, 1, Self::grid_in(schema).end));
         while index < N {
             let kind = &schema.kinds[index];
             let name = Self::store(kind.number);

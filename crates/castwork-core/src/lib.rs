@@ -16,6 +16,7 @@ mod block;
 mod budget;
 mod cast;
 mod encode;
+mod grid;
 mod handle;
 mod history;
 pub mod image;
@@ -37,6 +38,7 @@ pub use cast::{ActorKind, AnyCast, Globals, Pinned, Target};
 pub use encode::{Decode, DecodeError, Encode};
 #[cfg(feature = "glam")]
 pub use glam;
+pub use grid::{Grid, GridMut};
 pub use handle::{Actor, Handle};
 pub use history::{Checkpoint, History, HistoryError};
 pub use image::{Change, ChangeKind, Diff, Nan};
@@ -51,7 +53,7 @@ pub use stats::Stats;
 #[doc(hidden)]
 pub mod __private {
     pub use crate::cast::checks::{check_cast, check_padding, check_pins, list_header};
-    pub use crate::cast::{IsMigration, direct, view};
+    pub use crate::cast::{IsMigration, direct, parts, view};
     pub use crate::layout::CastLayout;
     pub use crate::plain::{DefaultFor, Sealed, variants};
     pub use crate::pool::{RawMut, each};

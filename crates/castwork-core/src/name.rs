@@ -18,6 +18,8 @@ impl StoreName {
     pub const GLOBALS: Self = Self(1);
     /// The one value that a save can hold beside the cast. No arena has a store of this name.
     pub const RUNNER: Self = Self(2);
+    /// A cast's `grid:`.
+    pub const GRID: Self = Self(3);
 
     /// The game's own name number `n`.
     ///
@@ -36,7 +38,7 @@ impl StoreName {
 
     /// The name with this number, if the library or a game can have one.
     pub const fn from_u16(number: u16) -> Option<Self> {
-        let library = number == Self::GLOBALS.0 || number == Self::RUNNER.0;
+        let library = number >= Self::GLOBALS.0 && number <= Self::GRID.0;
         let game = number >= GAME_BASE && number < GAME_BASE + GAME_NAMES;
         if library || game { Some(Self(number)) } else { None }
     }
@@ -52,6 +54,7 @@ impl fmt::Display for StoreName {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
             Self::GLOBALS => f.write_str("globals"),
+            Self::GRID => f.write_str("grid"),
             Self::RUNNER => f.write_str("runner"),
             Self(number) => write!(f, "game {}", number - GAME_BASE),
         }

@@ -255,10 +255,31 @@ pub struct CastSchema {
     pub body: &'static Type,
     /// The type of the globals: `()` without a `globals:` line.
     pub globals: &'static Type,
+    /// What its `grid:` line declares.
+    pub grid: Option<GridSchema>,
     /// The bytes left for the game's own pools and carves.
     pub spare: usize,
     /// Makes what its `migration:` line names, whose type only `castwork::save` knows.
     pub migration: Option<fn() -> Box<dyn Any>>,
+}
+
+/// A cast's grid.
+#[derive(Clone, Copy, Debug)]
+pub struct GridSchema {
+    /// The type of a cell.
+    pub cell: &'static Type,
+    /// The cells in a row.
+    pub width: usize,
+    /// The rows.
+    pub height: usize,
+}
+
+impl GridSchema {
+    /// Whether a grid can have this size: up to 8,192 × 8,192 cells, and from 1 byte to 1 GiB.
+    pub const fn is_allowed(width: usize, height: usize, cell: &Type) -> bool {
+        let cells = width.saturating_mul(height);
+        cells <= 1 << 26 && matches!(cells.saturating_mul(cell.size), 1..=0x4000_0000)
+    }
 }
 
 /// One kind of a cast.
@@ -284,6 +305,15 @@ impl KindSchema {
 }
 
 impl CastSchema {
+    /// The slots of all its kinds.
+    pub const fn capacity(&self) -> usize {
+        let (mut sum, mut index) = (0, 0);
+        while index < self.kinds.len() {
+            (sum, index) = (sum + self.kinds[index].capacity, index + 1);
+        }
+        sum
+    }
+
     /// The store and the name of each retired kind.
     pub fn retired(&self) -> impl Iterator<Item = (StoreName, &'static str)> {
         let in_use = |number| self.kinds.binary_search_by_key(&number, |kind| kind.number).is_ok();
@@ -303,6 +333,8 @@ impl CastSchema {
                 kind.policy as u64,
             ]
         });
-        shared.into_iter().chain(kinds).fold(0, chain_number)
+        let grid =
+            self.grid.map(|grid| [grid.cell.fingerprint(), grid.width as u64, grid.height as u64]);
+        shared.into_iter().chain(kinds).chain(grid.into_iter().flatten()).fold(0, chain_number)
     }
 }

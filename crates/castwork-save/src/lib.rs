@@ -56,10 +56,10 @@ pub const FORMAT_VERSION: u32 = 2;
 /// If the game's types pass a limit of the format, so that no save of it could load: 32 levels of
 /// nesting, 255 bytes in a name, 1 MiB of schema, or thousands of values of no size in one type.
 pub fn to_bytes<C: Pinned>(cast: &C) -> Vec<u8> {
-    write(C::SCHEMA, &cast.arena().image())
+    write(C::SCHEMA, cast.arena().image())
 }
 
-fn write(cast: &CastSchema, image: &Image<'_>) -> Vec<u8> {
+fn write(cast: &CastSchema, image: Image<'_>) -> Vec<u8> {
     let marks: Vec<_> = Migration::of(cast).iter().flat_map(Migration::marks).collect();
     format::write(cast, &marks, image)
 }

@@ -188,6 +188,7 @@ impl Version {
             names: leak([kinds[0].name, kinds[1].name]),
             body: self.type_of(Body),
             globals: self.type_of(Globals),
+            grid: None,
             spare: 0,
             migration: Some(|| unreachable!("the test gives it")),
         });
@@ -273,7 +274,7 @@ impl State {
                     state.read(home.into(), actor.record);
                     state.read(format!("{home}.body"), actor.body);
                 }),
-                Store::Carve(_) => {}
+                _ => {}
             }
         }
         state
@@ -358,7 +359,7 @@ fn load_each_pair(seed: u64, is_dated: bool) -> [usize; 2] {
     for (old, ((cast, layout), migration)) in games.iter().enumerate() {
         let arena = played(&history[old].0, layout, rng);
         let marks: Vec<_> = migration.marks().filter(|_| is_dated).collect();
-        let (save, mut expected) = (format::write(cast, &marks, &arena.image()), State::of(&arena));
+        let (save, mut expected) = (format::write(cast, &marks, arena.image()), State::of(&arena));
         let save = if is_dated { save } else { in_format_1(save) };
         for (new, ((cast, layout), migration)) in games.iter().enumerate().skip(old) {
             history[new].1.iter().filter(|_| new > old).for_each(|&change| expected.apply(change));
@@ -371,7 +372,7 @@ fn load_each_pair(seed: u64, is_dated: bool) -> [usize; 2] {
             counts[0] += 1;
             match load_into(
                 &save,
-                &Game { cast, migration, extra: None, is_current: false },
+                &Game { cast, migration, extra: None },
                 || Arena::__of(layout),
                 |it| it,
             ) {

@@ -12,7 +12,7 @@ pub fn to_bytes<V: Plain>(arena: &Arena, extra: &V) -> Vec<u8> {
     let mut image = arena.image();
     let (name, ty, value) = (StoreName::RUNNER, Shared::Static(V::TYPE), bytemuck::bytes_of(extra));
     image.stores.insert(0, Store::Value(ValueImage { name, ty, value, bytes: 0 }));
-    crate::write(arena.__schema(), &image)
+    crate::write(arena.__schema(), image)
 }
 
 /// Whether a file starts as a save does, of any format, sound or not.
@@ -35,11 +35,10 @@ pub struct Loaded<C, V> {
     coverage: Vec<(StoreName, Vec<String>)>,
 }
 
-/// Like [`crate::from_bytes`], with one more value. `is_current` says that a save which records no
-/// place in the migration is of today's version.
-pub fn load<C: AnyCast, V: Plain>(bytes: &[u8], is_current: bool) -> Result<Loaded<C, V>, Error> {
+/// Like [`crate::from_bytes`], with one more value.
+pub fn load<C: AnyCast, V: Plain>(bytes: &[u8]) -> Result<Loaded<C, V>, Error> {
     let crate::load::Loaded { cast, extra, is_edited, coverage } =
-        crate::load::load(bytes, &Migration::new(), Some(V::TYPE), is_current)?;
+        crate::load::load(bytes, &Migration::new(), Some(V::TYPE))?;
     Ok(Loaded {
         cast,
         extra: extra.as_deref().map(bytemuck::pod_read_unaligned),
@@ -70,7 +69,8 @@ impl<C: AnyCast, V> Loaded<C, V> {
 /// Whether a diff's path lies in a field. The field's has no indices, and no step into a tuple struct.
 fn holds(field: &str, path: &str) -> bool {
     fn names(path: &str) -> impl Iterator<Item = &str> {
-        path.split('.').filter_map(|step| step.split('[').next())
+        let steps = path.split('.').filter(|step| !step.starts_with('('));
+        steps.filter_map(|step| step.split('[').next())
     }
     let mut steps = names(path);
     names(field).all(|name| steps.find(|&step| step == name || step != "0") == Some(name))

@@ -58,6 +58,8 @@ pub use castwork_rules as rules;
 #[cfg(feature = "save")]
 #[doc(inline)]
 pub use castwork_save as save;
+#[doc(inline)]
+pub use castwork_scene as scene;
 #[cfg(feature = "sim")]
 #[doc(inline)]
 pub use castwork_sim as sim;

@@ -33,7 +33,8 @@ fn tree(features: &str) -> String {
 fn by_default_castwork_is_the_core_and_four_crates_with_no_proc_macro() {
     let tree = tree("");
     let crates = BTreeSet::from_iter(tree.lines().filter_map(|line| line.split(' ').next()));
-    let expected = "bytemuck castwork castwork-core libm static_assertions twox-hash";
+    let expected =
+        "bytemuck castwork castwork-core castwork-scene libm static_assertions twox-hash";
     assert_eq!(crates, expected.split(' ').collect());
     assert!(!tree.contains("(proc-macro)"), "{tree}");
 }
@@ -61,7 +62,7 @@ fn the_core_has_no_build_script() {
 fn dependencies_point_toward_the_core() {
     let layers = [
         &["castwork-core"][..],
-        &["castwork-save", "castwork-turns", "castwork-rules"],
+        &["castwork-save", "castwork-scene", "castwork-turns", "castwork-rules"],
         &["castwork-sim"],
         &["castwork-net"],
     ];

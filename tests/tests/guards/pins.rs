@@ -6,7 +6,7 @@ use castwork::{GAME_BASE, StoreName};
 fn the_librarys_own_names_do_not_move() {
     let library: Vec<_> = (0..GAME_BASE).filter_map(StoreName::from_u16).collect();
     let numbered: Vec<_> = library.iter().map(|name| format!("{} {name}", name.to_u16())).collect();
-    assert_eq!(numbered, ["1 globals", "2 runner"]);
+    assert_eq!(numbered, ["1 globals", "2 runner", "3 grid"]);
     assert!(!library.iter().any(|name| name.is_game()));
 }
 

@@ -1,7 +1,7 @@
 //! What has grown since an earlier `--json` report.
 
 use crate::output::Failure;
-use castwork::{Budget, StoreName};
+use castwork::{Budget, GAME_BASE, GAME_NAMES, StoreName};
 use serde::{Deserialize, Serialize};
 use std::collections::HashMap;
 use std::{fmt, fs::File, io::Read, path::Path};
@@ -22,18 +22,11 @@ struct Section {
 
 #[derive(Deserialize)]
 struct Row {
-    name: Name,
+    /// As it displays or, from the first release, as its number.
+    name: serde_json::Value,
     bytes: u64,
     peak: u64,
     rejected: u64,
-}
-
-#[derive(Deserialize)]
-#[serde(untagged)]
-enum Name {
-    Text(String),
-    /// As the first release wrote it.
-    Number(u16),
 }
 
 #[derive(Serialize)]
@@ -48,18 +41,27 @@ pub struct Growth {
 
 pub fn growth(path: &Path, budget: &Budget) -> Result<Vec<Growth>, Failure> {
     let old = read(path).map_err(|problem| Failure::in_file(path, problem))?;
-    let name_of = |row: &Row| match &row.name {
-        Name::Text(name) => Some(name.clone()),
-        Name::Number(number) => StoreName::from_u16(*number).map(|name| name.to_string()),
-    };
-    let rows = old.sections.iter().flat_map(|section| &section.stores);
-    let rows: HashMap<_, _> =
-        rows.filter_map(|row| Some((name_of(row)?, [row.bytes, row.peak, row.rejected]))).collect();
+    let names = (0..GAME_BASE + GAME_NAMES).filter_map(StoreName::from_u16);
+    let names =
+        names.flat_map(|name| [(name.to_string().into(), name), (name.to_u16().into(), name)]);
+    let (names, mut rows) = (HashMap::<serde_json::Value, _>::from_iter(names), HashMap::new());
+    for row in old.sections.iter().flat_map(|section| &section.stores) {
+        let unknown = || {
+            Failure::in_file(
+                path,
+                format_args!("no store has the name {:.40}", row.name.to_string()),
+            )
+        };
+        rows.insert(
+            *names.get(&row.name).ok_or_else(unknown)?,
+            [row.bytes, row.peak, row.rejected],
+        );
+    }
 
     let (label, after) = ("the arena".into(), budget.bytes as u64);
     let mut all = vec![Growth { name: None, label, figure: "bytes", before: old.bytes, after }];
     for row in budget.rows() {
-        let before = rows.get(&row.name.to_string()).copied().unwrap_or_default();
+        let before = rows.get(&row.name).copied().unwrap_or_default();
         let after =
             [("bytes", row.bytes as u64), ("peak", row.peak as u64), ("rejected", row.rejected)];
         all.extend(before.into_iter().zip(after).map(|(before, (figure, after))| Growth {

@@ -56,6 +56,12 @@ pub fn run(
 ) -> Outcome {
     let playtests = Playtests::read(&files)?;
     let (budget, last) = (&playtests.budget, files.last().expect("one is required"));
+    for (name, label) in &playtests.left_out {
+        out.complain(format_args!(
+            "{} has no `{label}` ({name}), so it is left out",
+            last.display()
+        ));
+    }
     let growth = baseline.map(|baseline| baseline::growth(&baseline, budget)).transpose()?;
     let report = Report { budget, suggestions: playtests.suggestions(), growth };
 

@@ -5,7 +5,7 @@ use crate::{output::Failure, replay};
 use castwork::image::{Image, PoolImage};
 use castwork::save::{ErrorKind, SaveFile, read_bytes};
 use castwork::sim::{Replay, ReplayError};
-use castwork::{Budget, ByteSize, MAX_CAPACITY, StoreName};
+use castwork::{Budget, ByteSize, MAX_CAPACITY, Stats, StoreName};
 use serde::Serialize;
 use std::collections::BTreeMap;
 use std::{fmt, path::Path, path::PathBuf};
@@ -15,6 +15,8 @@ pub struct Playtests {
     pub budget: Budget,
     /// Each pool's population in each replay.
     pub curves: BTreeMap<StoreName, Vec<Curve>>,
+    /// The pools that only the earlier files have.
+    pub left_out: Vec<(StoreName, String)>,
     /// Each pool's suggested capacity, and the bytes that this adds.
     advice: BTreeMap<StoreName, (usize, i128)>,
 }
@@ -31,12 +33,13 @@ pub struct Suggestion<'a> {
 
 #[derive(Default)]
 struct Needs {
-    pools: BTreeMap<StoreName, Need>,
-    curves: BTreeMap<StoreName, Vec<Curve>>,
+    /// By number and label, since a later version can give the number to another kind.
+    pools: BTreeMap<(StoreName, String), Need>,
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Default)]
 struct Need {
+    curves: Vec<Curve>,
     peak: usize,
     /// With fewer, a save would not load.
     slots_used: usize,
@@ -61,19 +64,24 @@ impl Playtests {
         let image = SaveFile::parse(&last)?.image;
         let mut budget = image.budget();
         for row in budget.sections.iter_mut().flat_map(|section| &mut section.stores) {
-            if let Some(need) = needs.pools.get(&row.name) {
+            if let Some(need) = needs.pools.get(&key(row)) {
                 (row.peak, row.rejected, row.evicted) = (need.peak, need.rejected, need.evicted);
             }
         }
         let advise = |pool: &PoolImage<'_>| {
-            let suggested = needs.pools[&pool.stats.name].capacity_in_place_of(pool.stats.capacity);
+            let suggested =
+                needs.pools[&key(&pool.stats)].capacity_in_place_of(pool.stats.capacity);
             let change =
                 pool.bytes_with(suggested) as i128 - pool.bytes_with(pool.stats.capacity) as i128;
             // Columns are rounded up, so a few slots fewer can save nothing.
             let is_futile = change == 0 && suggested < pool.stats.capacity;
             (pool.stats.name, (if is_futile { pool.stats.capacity } else { suggested }, change))
         };
-        Ok(Self { budget, advice: image.pools().map(advise).collect(), curves: needs.curves })
+        let advice = image.pools().map(advise).collect();
+        let take = |row: &Stats| Some((row.name, needs.pools.remove(&key(row))?.curves));
+        let curves =
+            budget.rows().filter_map(take).filter(|(_, curves)| !curves.is_empty()).collect();
+        Ok(Self { budget, advice, curves, left_out: needs.pools.into_keys().collect() })
     }
 
     pub fn suggestions(&self) -> Vec<Suggestion<'_>> {
@@ -91,10 +99,14 @@ impl Playtests {
     }
 }
 
+fn key(stats: &Stats) -> (StoreName, String) {
+    (stats.name, stats.label.to_string())
+}
+
 impl Needs {
     fn add(&mut self, image: &Image<'_>) {
         for pool in image.pools() {
-            let (need, stats) = (self.pools.entry(pool.stats.name).or_default(), &pool.stats);
+            let (need, stats) = (self.pools.entry(key(&pool.stats)).or_default(), &pool.stats);
             need.peak = need.peak.max(stats.peak);
             need.slots_used = need.slots_used.max(pool.generations.len());
             need.rejected = need.rejected.saturating_add(stats.rejected);
@@ -107,10 +119,12 @@ impl Needs {
     /// Takes the populations, and gives the last state, whose counts cover the earlier ones.
     fn add_replay(&mut self, replay: &Replay, file: &Path) -> Result<Vec<u8>, Failure> {
         let (mut counts, mut last) = (Vec::from_iter(replay.populations()), None);
+        let mut labels = BTreeMap::new();
         for (tick, save) in replay.states() {
             let state = SaveFile::parse(save)
                 .map_err(|error| Failure::in_file(file, ReplayError::BadState(error)))?;
             counts.extend(state.image.pools().map(|pool| (tick, pool.stats.name, pool.stats.live)));
+            labels.extend(state.image.pools().map(|pool| key(&pool.stats)));
             last = Some(save);
         }
         counts.sort_by_key(|&(tick, name, _)| (name, tick));
@@ -119,9 +133,10 @@ impl Needs {
                 .iter()
                 .map(|&(tick, _, live)| (tick - replay.start_tick(), live.min(MAX_CAPACITY)));
             let curve = Curve::new(points, replay.end_tick() - replay.start_tick());
-            let need = self.pools.entry(pool[0].1).or_default();
+            let Some(key) = labels.remove_entry(&pool[0].1) else { continue };
+            let need = self.pools.entry(key).or_default();
             need.peak = need.peak.max(curve.peak());
-            self.curves.entry(pool[0].1).or_default().push(curve);
+            need.curves.push(curve);
         }
         last.map(Vec::from)
             .ok_or_else(|| Failure::in_file(file, "its game is not a cast, so it has no budget"))
@@ -129,7 +144,7 @@ impl Needs {
 }
 
 impl Need {
-    fn capacity_in_place_of(self, capacity: usize) -> usize {
+    fn capacity_in_place_of(&self, capacity: usize) -> usize {
         let needed = self.peak.max(self.slots_used);
         let roomy = rounded_up((needed + needed.div_ceil(4)).max(8));
         let suggested = match self {

@@ -1,6 +1,6 @@
 //! A save for programs. Actors are serialised straight from the file's bytes as they are printed.
 
-use castwork::image::{ActorImage, PoolImage, Reading, Step, Store, Value};
+use castwork::image::{ActorImage, GridImage, PoolImage, Reading, Step, Store, Value};
 use castwork::save::SaveFile;
 use castwork::schema::{Field, Shape, Type, Variant};
 use castwork::{Actor, Handle, Policy, Stats, StoreName};
@@ -42,6 +42,14 @@ enum Entry<'a> {
         body_type: Option<Json<&'a Type>>,
         actors: Json<&'a PoolImage<'a>>,
     },
+    Grid {
+        role: &'static str,
+        name: StoreName,
+        width: usize,
+        height: usize,
+        r#type: Json<&'a Type>,
+        spans: Json<&'a GridImage<'a>>,
+    },
     Carve {
         role: &'static str,
         name: StoreName,
@@ -66,6 +74,14 @@ pub fn document<'a>(save: &SaveFile<'a>, stores: &[&'a Store<'a>]) -> Document<'
             r#type: Json(&pool.record),
             body_type: (pool.body.size > 0).then_some(Json(&pool.body)),
             actors: Json(pool),
+        },
+        Store::Grid(grid) => Entry::Grid {
+            role: "grid",
+            name: StoreName::GRID,
+            width: grid.width,
+            height: grid.height,
+            r#type: Json(&grid.cell),
+            spans: Json(grid),
         },
         Store::Carve(carve) => {
             Entry::Carve { role: "carve", name: carve.name, carve: carve.carve, bytes: carve.bytes }
@@ -95,6 +111,24 @@ impl Serialize for Json<&PoolImage<'_>> {
             handle: Json(handle),
             record: Json(record),
             body: (body.ty.size > 0).then_some(Json(body)),
+        }))
+    }
+}
+
+impl Serialize for Json<&GridImage<'_>> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Span<'a> {
+            x: usize,
+            y: usize,
+            cells: usize,
+            value: Json<Value<'a>>,
+        }
+        serializer.collect_seq(self.0.spans().map(|([x, y], value, cells)| Span {
+            x,
+            y,
+            cells,
+            value: Json(value),
         }))
     }
 }

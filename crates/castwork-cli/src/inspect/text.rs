@@ -24,6 +24,18 @@ pub fn print(save: &SaveFile<'_>, stores: &[&Store<'_>], out: &mut Output) {
         match store {
             Store::Value(value) => out.line(format_args!("{}: {}", value.name, value.value())),
             Store::Pool(pool) => print_pool(pool, out),
+            Store::Grid(grid) => {
+                out.line(format_args!(
+                    "grid: {} by {}, as the cells that differ from the one before",
+                    grid.width, grid.height
+                ));
+                for ([x, y], value, _) in grid.spans() {
+                    if out.is_closed() {
+                        return;
+                    }
+                    out.line(format_args!("  ({x}, {y}) {value}"));
+                }
+            }
             Store::Carve(carve) => {
                 let (name, size) = (carve.name, ByteSize(carve.bytes));
                 out.line(format_args!("carve {name}{}: {size}", within(carve.carve)));
@@ -66,6 +78,7 @@ impl Declarations<'_> {
                 }
                 self.of_type(&pool.record);
             }
+            Store::Grid(grid) => self.of_role("grid", &grid.cell),
             Store::Carve(_) => {}
         }
     }

@@ -150,6 +150,26 @@ impl Arena {
         layout.body_at(self.block.chunks.bytes(), handle)
     }
 
+    #[inline(always)]
+    pub(crate) fn record_at<T>(&self, layout: &PoolLayout, handle: Handle<T>) -> Option<usize> {
+        layout.record_at(self.block.chunks.bytes(), handle)
+    }
+
+    /// Borrows some bytes for writing, which unlike a whole value can lie across two chunks.
+    #[inline(always)]
+    pub(crate) fn bytes_at(&mut self, at: usize, size: usize) -> &mut [u8] {
+        self.block.marks.marker(at + size).mark_span(at..at + size);
+        &mut self.block.chunks.bytes_mut()[at..at + size]
+    }
+
+    pub(crate) fn grid_bytes(&self) -> &[u8] {
+        &self.block.chunks.bytes()[self.layout.grid()]
+    }
+
+    pub(crate) fn grid_bytes_mut(&mut self) -> &mut [u8] {
+        self.block.write(self.layout.grid())
+    }
+
     /// The globals or a body, by its offset.
     #[inline(always)]
     pub(crate) fn value<T: Plain>(&self, at: usize) -> &T {

@@ -1,6 +1,6 @@
 //! What the macros check at compile time, and what they say when a check fails.
 
-use crate::schema::{CastSchema, Name, Shape, Shared, Type};
+use crate::schema::{CastSchema, GridSchema, Name, Shape, Shared, Type};
 use crate::{GAME_NAMES, MAX_CAPACITY};
 
 /// A piece of an error message. Constants cannot use `format!`.
@@ -89,6 +89,12 @@ pub const fn list_header(of_fields: &[usize]) -> usize {
 #[rustfmt::skip]
 #[track_caller]
 pub const fn check_cast(schema: &CastSchema, bytes: usize) {
+    if let Some(GridSchema { cell, width, height }) = schema.grid && !GridSchema::is_allowed(width, height, cell) {
+        fail(&[
+            Text("the grid is "), Number(width), Text(" by "), Number(height),
+            Text(": it can have up to 67,108,864 cells, and from 1 byte to 1 GiB"),
+        ]);
+    }
     let room = (GAME_NAMES as usize).saturating_sub(schema.base);
     if schema.names.len() > room {
         fail(&[
@@ -167,4 +173,74 @@ const fn same(a: &str, b: &str) -> bool {
         index += 1;
     }
     index == a.len() && index == b.len()
+}
+
+/// Where a record holds a part, in its own fields or those of its structs.
+#[rustfmt::skip]
+#[track_caller]
+pub(super) const fn part_offset(record: &Type, part: &Type) -> Option<usize> {
+    const fn find(ty: &Type, part: &Type, kind: &Type) -> Option<usize> {
+        if is_declared_alike(ty, part) {
+            return Some(0);
+        }
+        let Shape::Struct(Shared::Static(fields)) = &ty.shape else { return None };
+        let (mut found, mut index) = (None, 0);
+        while index < fields.len() {
+            let Shared::Static(field_type) = &fields[index].ty else { unreachable!() };
+            if let Some(offset) = find(field_type, part, kind) {
+                if found.is_some() {
+                    fail(&[
+                        Text("`"), text(&kind.name), Text("` has two fields of the part `"), text(&part.name),
+                        Text("`: keep one, or put the other in an array of 1"),
+                    ]);
+                }
+                found = Some(fields[index].offset + offset);
+            }
+            index += 1;
+        }
+        found
+    }
+    find(record, part, record)
+}
+
+/// Whether two structs have one name, and fields of the same names and places. A constant has no
+/// other way to compare types.
+const fn is_declared_alike(a: &Type, b: &Type) -> bool {
+    const fn same(a: &Name, b: &Name) -> bool {
+        let (Text(a), Text(b)) = (text(a), text(b)) else { unreachable!() };
+        let (a, b, mut index) = (a.as_bytes(), b.as_bytes(), 0);
+        while a.len() == b.len() && index < a.len() && a[index] == b[index] {
+            index += 1;
+        }
+        index == a.len() && index == b.len()
+    }
+    let (Shape::Struct(Shared::Static(ours)), Shape::Struct(Shared::Static(theirs))) =
+        (&a.shape, &b.shape)
+    else {
+        return false;
+    };
+    let (mut is_alike, mut index) =
+        (a.size == b.size && ours.len() == theirs.len() && same(&a.name, &b.name), 0);
+    while is_alike && index < ours.len() {
+        let (Shared::Static(our), Shared::Static(their)) = (&ours[index].ty, &theirs[index].ty)
+        else {
+            unreachable!()
+        };
+        is_alike = same(&ours[index].name, &theirs[index].name)
+            && same(&our.name, &their.name)
+            && our.size == their.size;
+        index += 1;
+    }
+    is_alike
+}
+
+#[rustfmt::skip]
+#[track_caller]
+pub(super) const fn check_part(part: &Type, is_held: bool) {
+    if !is_held {
+        fail(&[
+            Text("no kind has the part `"), text(&part.name),
+            Text("`: a part is a `pod!` struct that a kind holds as a field, outside any array, list or enum"),
+        ]);
+    }
 }

@@ -2,7 +2,8 @@
 
 use super::{ActorKind, AnyCast, BodyOf, Target};
 use crate::pool::{RawMut, RawRef};
-use crate::{Actor, Arena, Handle, Plain, PoolMut, PoolRef, Stats};
+use crate::schema::GridSchema;
+use crate::{Actor, Arena, Grid, Handle, Plain, PoolMut, PoolRef, Stats};
 
 pub fn new<C: AnyCast>() -> Arena {
     let mut arena = Arena::__of(C::LAYOUT);
@@ -12,7 +13,7 @@ pub fn new<C: AnyCast>() -> Arena {
 }
 
 #[inline(always)]
-fn raw<C: AnyCast>(cast: &C, index: usize) -> RawRef<'_> {
+pub(super) fn raw<C: AnyCast>(cast: &C, index: usize) -> RawRef<'_> {
     cast.arena().raw(&C::LAYOUT.pools[index])
 }
 
@@ -94,4 +95,22 @@ pub fn globals_mut<C: AnyCast>(cast: &mut C) -> &mut C::Globals {
 
 pub fn stats<const N: usize>(arena: &Arena) -> [Stats; N] {
     core::array::from_fn(|index| arena.kind_stats(index))
+}
+
+pub fn start_grid<T: Plain>(arena: &mut Arena) {
+    let cell = T::initial();
+    // Zeroes are there already, and writing them would make the system commit the memory.
+    if bytemuck::bytes_of(&cell).iter().any(|&byte| byte != 0) {
+        bytemuck::cast_slice_mut(arena.grid_bytes_mut()).fill(cell);
+    }
+}
+
+#[inline(always)]
+pub(super) const fn grid_schema<C: AnyCast>() -> GridSchema {
+    C::SCHEMA.grid.expect("only a cast with a grid asks")
+}
+
+#[inline(always)]
+pub fn grid<C: AnyCast, T: Plain>(cast: &C) -> Grid<'_, T> {
+    Grid::new(cast.arena().grid_bytes(), grid_schema::<C>())
 }

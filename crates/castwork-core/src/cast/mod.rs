@@ -4,6 +4,8 @@ pub mod checks;
 #[doc(hidden)]
 pub mod direct;
 #[doc(hidden)]
+pub mod parts;
+#[doc(hidden)]
 pub mod view;
 
 pub use view::Globals;

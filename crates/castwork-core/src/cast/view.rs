@@ -4,7 +4,7 @@ use super::{ActorKind, AnyCast, BodyOf, Target, direct};
 use crate::arena::Parts;
 use crate::block::Marker;
 use crate::pool::{PoolLayout, RawMut};
-use crate::{Actor, Handle, Plain, PoolMut, Spare};
+use crate::{Actor, GridMut, Handle, Plain, PoolMut, Spare};
 use core::mem::take;
 use core::ops::{Deref, DerefMut};
 
@@ -31,7 +31,7 @@ impl<G> DerefMut for Globals<'_, G> {
     }
 }
 
-/// Hands out a cast's stores in the order that they lie: globals, each pool, the spare bytes.
+/// Hands out a cast's stores in the order that they lie: globals, grid, each pool, the spare bytes.
 pub struct Splitter<'a>(Parts<'a>);
 
 impl<'a> Splitter<'a> {
@@ -49,11 +49,18 @@ impl<'a> Splitter<'a> {
 
     #[inline(always)]
     pub fn globals<C: AnyCast>(&mut self) -> Globals<'a, C::Globals> {
-        let bytes = &mut self.split(C::LAYOUT.pools[0].start)[..size_of::<C::Globals>()];
+        let bytes = &mut self.split(C::LAYOUT.grid().start)[..size_of::<C::Globals>()];
         Globals {
             value: bytemuck::from_bytes_mut(bytes),
             marks: self.0.marks.marker(size_of::<C::Globals>()),
         }
+    }
+
+    #[inline(always)]
+    pub fn grid<C: AnyCast, T: Plain>(&mut self) -> GridMut<'a, T> {
+        let (place, end) = (C::LAYOUT.grid(), C::LAYOUT.pools[0].start);
+        let bytes = &mut self.split(end - place.start)[..place.len()];
+        GridMut::new(bytes, direct::grid_schema::<C>(), place.start, self.0.marks.marker(end))
     }
 
     #[inline(always)]
@@ -125,4 +132,15 @@ pub fn bodies<'v, 'a: 'v, C: AnyCast>(
     view: &'v C::View<'a>,
 ) -> impl Iterator<Item = (C::Kind, Handle<Actor>, &'v C::Body)> {
     direct::bodies_in::<C>(move |index| C::pool_in(view, index).as_ref())
+}
+
+/// `pools` has each kind's, in order.
+#[inline]
+pub fn bodies_mut<'v, 'a: 'v, C: AnyCast>(
+    pools: impl IntoIterator<Item = &'v mut RawMut<'a>>,
+) -> impl Iterator<Item = (C::Kind, Handle<Actor>, &'v mut C::Body)> {
+    let each = pools.into_iter().zip(C::KINDS);
+    each.flat_map(|(pool, &kind)| {
+        pool.all_bodies_mut().map(move |(handle, body)| (kind, handle, body))
+    })
 }

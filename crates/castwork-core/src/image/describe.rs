@@ -1,9 +1,9 @@
 //! Describing a running arena.
 
-use super::{CarveImage, Diff, Image, Nan, PoolImage, Store, ValueImage};
+use super::{CarveImage, Diff, GridImage, Image, Nan, PoolImage, Run, Store, ValueImage};
 use crate::arena::{Arena, Entry, Place, TAG_BYTES};
 use crate::pool::{Counters, PoolLayout, RawRef};
-use crate::schema::{Name, Shared, Type};
+use crate::schema::{GridSchema, Name, Shared, Type};
 use crate::{Plain, Stats, StoreName};
 use alloc::{string::ToString, vec::Vec};
 
@@ -37,9 +37,14 @@ impl Arena {
                 name: StoreName::GLOBALS,
                 ty: Shared::Static(schema.globals),
                 value: &self.block.chunks.bytes()[..schema.globals.size],
-                bytes: self.layout.pools[0].start,
+                bytes: self.layout.grid().start,
             }));
         }
+        stores.extend(schema.grid.map(|GridSchema { cell, width, height }| {
+            let runs = alloc::vec![Run { cells: width * height, bytes: self.grid_bytes() }];
+            let bytes = self.layout.pools[0].start - self.layout.grid().start;
+            Store::Grid(GridImage { cell: Shared::Static(cell), width, height, runs, bytes })
+        }));
         for (index, (kind, layout)) in schema.kinds.iter().zip(self.layout.pools).enumerate() {
             let types = [kind.record, schema.body].map(Shared::Static);
             stores.push(Store::Pool(self.pool_image(self.kind_stats(index), layout, types)));

@@ -1,6 +1,6 @@
 //! The differences between two states, by kind, handle and field.
 
-use super::{ActorImage, Image, PoolImage, Reading, Step, Store, Subject, Value};
+use super::{ActorImage, GridImage, Image, PoolImage, Reading, Step, Store, Subject, Value};
 use crate::pool::is_live;
 use crate::{Actor, Handle, StoreName};
 use alloc::collections::BTreeMap;
@@ -130,6 +130,7 @@ impl Differ<'_> {
                 self.values(&mut String::new(), old.value(), new.value());
             }
             (Some(Store::Pool(old)), Some(Store::Pool(new))) => self.pools(old, new),
+            (Some(Store::Grid(old)), Some(Store::Grid(new))) => self.grids(old, new),
             (Some(Store::Carve(old)), Some(Store::Carve(new))) => {
                 self.fact("(carve)", old.carve, new.carve);
                 self.fact("(bytes)", old.bytes, new.bytes);
@@ -146,6 +147,9 @@ impl Differ<'_> {
         self.subject = store.subject();
         match store {
             Store::Value(value) => self.push(kind(value.value().to_string())),
+            Store::Grid(grid) => {
+                self.push(kind(format!("{} by {} cells", grid.width, grid.height)))
+            }
             Store::Carve(carve) => self.push(kind(format!("a carve of {} bytes", carve.bytes))),
             Store::Pool(pool) => {
                 self.push(kind(format!("a pool of {} slots", pool.stats.capacity)));
@@ -162,6 +166,26 @@ impl Differ<'_> {
         } else {
             format!("{record}, body {body}")
         }));
+    }
+
+    fn grids(&mut self, before: &GridImage<'_>, after: &GridImage<'_>) {
+        self.fact("(size)", [before.width, before.height], [after.width, after.height]);
+        let (width, height) = (before.width.min(after.width), before.height.min(after.height));
+        let same_type = before.cell.same_shape(&after.cell);
+        let (mut olds, mut news) = (before.cells(), after.cells());
+        for y in 0..height {
+            for (x, (old, new)) in olds.by_ref().take(width).zip(news.by_ref()).enumerate() {
+                if !same_type || old != new {
+                    let (old, new) = (
+                        Value { ty: &before.cell, bytes: old },
+                        Value { ty: &after.cell, bytes: new },
+                    );
+                    self.values(&mut format!("({x}, {y})"), old, new);
+                }
+            }
+            olds.by_ref().take(before.width - width).for_each(drop);
+            news.by_ref().take(after.width - width).for_each(drop);
+        }
     }
 
     fn pools(&mut self, before: &PoolImage<'_>, after: &PoolImage<'_>) {

@@ -21,6 +21,11 @@ impl<'a> Loader<'a> {
         self.0.globals_mut()
     }
 
+    /// The grid's cells, row by row, as a new cast has them.
+    pub fn grid(&mut self) -> &mut [u8] {
+        self.0.grid_bytes_mut()
+    }
+
     /// Reserves a carve.
     pub fn carve(&mut self, carve: &CarveImage) -> Result<(), ArenaError> {
         check_floor(carve.name, carve.floor)?;

@@ -8,10 +8,12 @@
 
 mod describe;
 mod diff;
+mod grid;
 mod load;
 mod nans;
 mod value;
 
+pub use grid::{GridImage, Run};
 pub use load::Loader;
 pub use value::{Reading, Step, Value};
 
@@ -35,7 +37,7 @@ pub struct Image<'a> {
     pub tracking_bytes: usize,
     /// The memory reserved for history beside the arena.
     pub history_bytes: usize,
-    /// Every store, in the order that they lie: globals, kinds, then the game's own, each carve
+    /// Every store, in the order that they lie: globals, grid, kinds, then the game's own, each carve
     /// followed by what it holds. Their names are distinct.
     pub stores: Vec<Store<'a>>,
 }
@@ -49,6 +51,8 @@ pub enum Store<'a> {
     Pool(PoolImage<'a>),
     /// A sub-arena.
     Carve(CarveImage),
+    /// The grid.
+    Grid(GridImage<'a>),
 }
 
 /// The globals, or a value kept beside the arena such as a save's extra value.
@@ -171,12 +175,13 @@ impl Store<'_> {
             Self::Value(value) => value.name,
             Self::Pool(pool) => pool.stats.name,
             Self::Carve(carve) => carve.name,
+            Self::Grid(_) => StoreName::GRID,
         }
     }
 
     fn subject(&self) -> Subject {
         let label = match self {
-            Self::Value(value) => value.name.to_string().into(),
+            Self::Value(_) | Self::Grid(_) => self.name().to_string().into(),
             Self::Pool(pool) if pool.is_kind => pool.stats.label.clone(),
             // Several of the game's own pools may hold one type.
             Self::Pool(pool) => alloc::format!("{} ({})", pool.stats.label, pool.stats.name).into(),

@@ -48,7 +48,15 @@ pub(super) fn nans(image: &Image<'_>) -> Vec<Nan> {
                     }
                 }
             }
-            Store::Carve(_) => {}
+            Store::Grid(grid) if grid.cell.any_part(&|part| matches!(part.shape, Shape::Float)) => {
+                for (index, bytes) in
+                    grid.cells().enumerate().filter(|(_, bytes)| may_be_nan(&grid.cell, bytes))
+                {
+                    let cell = alloc::format!("({}, {})", index % grid.width, index / grid.width);
+                    search(None, &cell, Value { ty: &grid.cell, bytes });
+                }
+            }
+            Store::Carve(_) | Store::Grid(_) => {}
         }
     }
     nans

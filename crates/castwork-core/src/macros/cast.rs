@@ -37,6 +37,7 @@
 /// | `base: 2;` | The first kind's [`StoreName::game`](crate::StoreName::game) number; 0 if absent. |
 /// | `body: Body;` | A `pub` [`pod!`](crate::pod) type that every actor has beside its record. |
 /// | `globals: Score;` | A `pub` `pod!` type that there is one of. |
+/// | `grid: Tile [64, 48];` | A [`Grid`](crate::Grid) of a plain type, this wide and this high. |
 /// | `spare: 4096;` | Bytes for the game's own [`Pool`](crate::Pool)s and carves. |
 /// | `migration: edits;` | A function that gives the `castwork::save::Migration` for its saves. |
 ///
@@ -49,7 +50,7 @@
 #[macro_export]
 macro_rules! cast {
     ($($declaration:tt)*) => {
-        $crate::__cast! { header [0] [()] [()] [0] [] $($declaration)* }
+        $crate::__cast! { header [0] [()] [()] [0] [] [] $($declaration)* }
     };
 }
 
@@ -58,28 +59,34 @@ macro_rules! cast {
 macro_rules! __cast {
     // Each optional line replaces its default. A kind may be called `body` too, so these arms look
     // for the `;`.
-    (header $base:tt $body:tt $globals:tt $spare:tt $past:tt
+    (header $base:tt $body:tt $globals:tt $spare:tt $past:tt $grid:tt
         $pool:ident: $Kind:ident [$($capacity:tt)*] { $($fields:tt)* } $($rest:tt)*
     ) => {
-        $crate::__cast! { kinds [$base $body $globals $spare $past] $pool: $Kind [$($capacity)*] { $($fields)* } $($rest)* }
+        $crate::__cast! { kinds [$base $body $globals $spare $past $grid] $pool: $Kind [$($capacity)*] { $($fields)* } $($rest)* }
     };
-    (header $base:tt $body:tt $globals:tt $spare:tt $past:tt base: $value:expr; $($rest:tt)*) => {
-        $crate::__cast! { header [$value] $body $globals $spare $past $($rest)* }
+    (header $base:tt $body:tt $globals:tt $spare:tt $past:tt $grid:tt base: $value:expr; $($rest:tt)*) => {
+        $crate::__cast! { header [$value] $body $globals $spare $past $grid $($rest)* }
     };
-    (header $base:tt $body:tt $globals:tt $spare:tt $past:tt body: $value:ty; $($rest:tt)*) => {
-        $crate::__cast! { header $base [$value] $globals $spare $past $($rest)* }
+    (header $base:tt $body:tt $globals:tt $spare:tt $past:tt $grid:tt body: $value:ty; $($rest:tt)*) => {
+        $crate::__cast! { header $base [$value] $globals $spare $past $grid $($rest)* }
     };
-    (header $base:tt $body:tt $globals:tt $spare:tt $past:tt globals: $value:ty; $($rest:tt)*) => {
-        $crate::__cast! { header $base $body [$value] $spare $past $($rest)* }
+    (header $base:tt $body:tt $globals:tt $spare:tt $past:tt $grid:tt globals: $value:ty; $($rest:tt)*) => {
+        $crate::__cast! { header $base $body [$value] $spare $past $grid $($rest)* }
     };
-    (header $base:tt $body:tt $globals:tt $spare:tt $past:tt spare: $value:expr; $($rest:tt)*) => {
-        $crate::__cast! { header $base $body $globals [$value] $past $($rest)* }
+    (header $base:tt $body:tt $globals:tt $spare:tt $past:tt $grid:tt spare: $value:expr; $($rest:tt)*) => {
+        $crate::__cast! { header $base $body $globals [$value] $past $grid $($rest)* }
     };
-    (header $base:tt $body:tt $globals:tt $spare:tt $past:tt migration: $value:expr; $($rest:tt)*) => {
-        $crate::__cast! { header $base $body $globals $spare [$value] $($rest)* }
+    (header $base:tt $body:tt $globals:tt $spare:tt $past:tt $grid:tt migration: $value:expr; $($rest:tt)*) => {
+        $crate::__cast! { header $base $body $globals $spare [$value] $grid $($rest)* }
     };
-    (header $base:tt $body:tt $globals:tt $spare:tt $past:tt $($rest:tt)*) => {
-        $crate::__cast! { kinds [$base $body $globals $spare $past] $($rest)* }
+    (header $base:tt $body:tt $globals:tt $spare:tt $past:tt [] grid: $Cell:ty [$width:expr, $height:expr]; $($rest:tt)*) => {
+        $crate::__cast! { header $base $body $globals $spare $past [$Cell, $width, $height] $($rest)* }
+    };
+    (header $base:tt $body:tt $globals:tt $spare:tt $past:tt $grid:tt grid: $Cell:ty [$($size:tt)*]; $($rest:tt)*) => {
+        ::core::compile_error!("a cast can have one grid, which reads `grid: Cell [width, height];`");
+    };
+    (header $base:tt $body:tt $globals:tt $spare:tt $past:tt $grid:tt $($rest:tt)*) => {
+        $crate::__cast! { kinds [$base $body $globals $spare $past $grid] $($rest)* }
     };
 
     // Declares the payloads, and sorts the kinds in use from the retired ones.
@@ -98,8 +105,8 @@ macro_rules! __cast {
     };
     (kinds $($other:tt)*) => {
         ::core::compile_error!(
-            "`cast!` takes the optional lines `base: N;`, `body: Type;`, `globals: Type;`, `spare: N;` \
-             and `migration: function;`, then one or more kinds, each `pool: Kind [capacity] { field: Type }`"
+            "`cast!` takes the optional lines `base: N;`, `body: Type;`, `globals: Type;`, `spare: N;`, \
+             `grid: Cell [width, height];` and `migration: function;`, then one or more kinds, each `pool: Kind [capacity] { field: Type }`"
         );
     };
 
@@ -128,6 +135,15 @@ macro_rules! __cast {
         }
     };
 
+    (grid) => { ::core::option::Option::None };
+    (grid $Cell:ty, $width:expr, $height:expr) => {
+        ::core::option::Option::Some($crate::schema::GridSchema {
+            cell: <$Cell as $crate::Plain>::TYPE,
+            width: $width as ::core::primitive::usize,
+            height: $height as ::core::primitive::usize,
+        })
+    };
+
     (migration) => { ::core::option::Option::None };
     (migration $function:expr) => {
         ::core::option::Option::Some(|| $crate::__private::IsMigration::boxed(($function)()))
@@ -143,7 +159,7 @@ macro_rules! __cast {
     (declare $header:tt $names:tt) => {
         ::core::compile_error!("`cast!` needs at least one kind that is not retired");
     };
-    (declare [[$base:expr] [$Body:ty] [$Globals:ty] [$spare:expr] [$($migration:expr)?]] [$($Name:ident)+]
+    (declare [[$base:expr] [$Body:ty] [$Globals:ty] [$spare:expr] [$($migration:expr)?] [$($Cell:ty, $width:expr, $height:expr)?]] [$($Name:ident)+]
         $($pool:ident $Kind:ident [$capacity:expr $(, $policy:expr)?])+
     ) => {
         /// The kinds of actor, in the order that they are declared.
@@ -172,6 +188,10 @@ macro_rules! __cast {
             )+
             /// What there is one of.
             pub globals: $crate::Globals<'a, $Globals>,
+            $(
+                /// The grid.
+                pub grid: $crate::GridMut<'a, $Cell>,
+            )?
             /// The game's own pools.
             pub spare: $crate::Spare<'a>,
         }
@@ -193,6 +213,7 @@ macro_rules! __cast {
                 names: &[$(::core::stringify!($Name)),+],
                 body: <$Body as $crate::Plain>::TYPE,
                 globals: <$Globals as $crate::Plain>::TYPE,
+                grid: $crate::__cast!(grid $($Cell, $width, $height)?),
                 spare: $spare,
                 migration: $crate::__cast!(migration $($migration)?),
             };
@@ -287,6 +308,6 @@ macro_rules! __cast {
         };
 
         // Through the trait, in case the body type is called `K` like the methods' parameter.
-        $crate::__methods! { <Cast as $crate::AnyCast>::Body, $Globals, $($pool $Kind)+ }
+        $crate::__methods! { <Cast as $crate::AnyCast>::Body, $Globals, [$($Cell)?] $($pool $Kind)+ }
     };
 }

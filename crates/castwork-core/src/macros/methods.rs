@@ -2,7 +2,7 @@
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __methods {
-    ($Body:ty, $Globals:ty, $($pool:ident $Kind:ident)+) => {
+    ($Body:ty, $Globals:ty, [$($Cell:ty)?] $($pool:ident $Kind:ident)+) => {
         impl Kind {
             /// How many kinds there are, retired ones apart.
             pub const COUNT: ::core::primitive::usize = [$(Kind::$Kind),+].len();
@@ -34,9 +34,15 @@ macro_rules! __methods {
             /// The size of the state. Assert on it in a `const` for a budget that the compiler keeps.
             pub const BYTES: ::core::primitive::usize = <Cast as $crate::AnyCast>::LAYOUT.bytes();
 
-            /// A game with no actors, and globals at their declared defaults.
+            /// The most actors that it can hold, over all its kinds.
+            pub const CAPACITY: ::core::primitive::usize = <Cast as $crate::AnyCast>::SCHEMA.capacity();
+
+            /// A game with no actors, and globals and cells at their declared defaults.
             pub fn new() -> Self {
-                Cast { arena: $crate::__private::direct::new::<Cast>() }
+                #[allow(unused_mut)]
+                let mut cast = Cast { arena: $crate::__private::direct::new::<Cast>() };
+                $($crate::__private::direct::start_grid::<$Cell>(&mut cast.arena);)?
+                cast
             }
 
             /// Lends every pool at once. It costs a few nanoseconds a kind, so take one for a whole
@@ -46,6 +52,7 @@ macro_rules! __methods {
                 let mut splitter = $crate::__private::view::Splitter::new(self);
                 View {
                     globals: splitter.globals::<Cast>(),
+                    $(grid: splitter.grid::<Cast, $Cell>(),)?
                     $($pool: splitter.pool::<$Kind>(),)+
                     spare: splitter.spare(),
                 }
@@ -82,12 +89,28 @@ macro_rules! __methods {
                 self.view().each(visit);
             }
 
-            /// Despawns every actor of every kind. The globals and the game's own pools stay.
+            /// Despawns every actor of every kind. The globals, the grid and the game's own pools stay.
             pub fn clear(&mut self) {
                 self.view().clear();
             }
 
-            $crate::__methods! { shared direct $Body }
+            $crate::__methods! { shared direct of_direct $Body }
+
+            $(
+                /// The grid, for reading.
+                #[inline]
+                pub fn grid(&self) -> $crate::Grid<'_, $Cell> {
+                    $crate::__private::direct::grid(self)
+                }
+
+                /// The grid, for writing.
+                #[inline]
+                pub fn grid_mut(&mut self) -> $crate::GridMut<'_, $Cell> {
+                    let mut splitter = $crate::__private::view::Splitter::new(self);
+                    splitter.globals::<Cast>();
+                    splitter.grid::<Cast, $Cell>()
+                }
+            )?
 
             /// What there is one of.
             #[inline]
@@ -208,12 +231,26 @@ macro_rules! __methods {
                 $crate::__private::each(self, |view| view.pool_mut::<K>(), visit);
             }
 
-            /// Despawns every actor of every kind. The globals and the game's own pools stay.
+            /// Despawns every actor of every kind. The globals, the grid and the game's own pools stay.
             pub fn clear(&mut self) {
                 $(self.$pool.clear();)+
             }
 
-            $crate::__methods! { shared view $Body }
+            $crate::__methods! { shared view of_view $Body }
+
+            /// Every actor's kind, handle and body, to change, in order of kind and then of slot.
+            #[inline]
+            pub fn bodies_mut(&mut self) -> impl ::core::iter::Iterator<Item = (Kind, $crate::Handle<$crate::Actor>, &mut $Body)> + use<'_, 'a> {
+                $crate::__private::view::bodies_mut::<Cast>([$($crate::__private::view::raw_mut(&mut self.$pool)),+])
+            }
+
+            /// The handle, part and body of every actor that has the part `P`, to change.
+            #[inline]
+            pub fn parts_mut<P: $crate::Plain>(
+                &mut self,
+            ) -> impl ::core::iter::Iterator<Item = ($crate::Handle<$crate::Actor>, &mut P, &mut $Body)> + use<'_, 'a, P> {
+                $crate::__private::parts::parts_mut::<Cast, P>([$($crate::__private::view::raw_mut(&mut self.$pool)),+])
+            }
         }
 
         impl ::core::default::Default for Cast {
@@ -240,7 +277,7 @@ macro_rules! __methods {
     };
 
     // What `Cast` and `View` both have, over the functions of the module `$via`.
-    (shared $via:ident $Body:ty) => {
+    (shared $via:ident $parts:ident $Body:ty) => {
         /// Adds an actor, with the body's declared defaults. It fails if the pool is full.
         #[inline(always)]
         pub fn spawn<K: $crate::ActorKind<Cast = Cast>>(
@@ -285,6 +322,27 @@ macro_rules! __methods {
             handle: $crate::Handle<K>,
         ) -> ::core::option::Option<&mut $Body> {
             $crate::__private::$via::body_mut::<Cast, K>(self, handle)
+        }
+
+        /// The actor's field of type `P`, if it is alive and its kind has one.
+        #[inline(always)]
+        pub fn part<P: $crate::Plain>(&self, handle: $crate::Handle<impl $crate::Target<Cast>>) -> ::core::option::Option<&P> {
+            $crate::__private::parts::$parts::part::<Cast, P, _>(self, handle)
+        }
+
+        /// The actor's field of type `P`, to change, if it is alive and its kind has one.
+        #[inline(always)]
+        pub fn part_mut<P: $crate::Plain>(
+            &mut self,
+            handle: $crate::Handle<impl $crate::Target<Cast>>,
+        ) -> ::core::option::Option<&mut P> {
+            $crate::__private::parts::$parts::part_mut::<Cast, P, _>(self, handle)
+        }
+
+        /// The handle, part and body of every actor that has the part `P`, in order of kind and then of slot.
+        #[inline]
+        pub fn parts<P: $crate::Plain>(&self) -> impl ::core::iter::Iterator<Item = ($crate::Handle<$crate::Actor>, &P, &$Body)> {
+            $crate::__private::parts::$parts::parts::<Cast, P>(self)
         }
 
         /// The actor's kind, if it is alive.

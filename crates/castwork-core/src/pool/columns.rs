@@ -95,12 +95,12 @@ impl<A: Columns, B: Columns> Columns for (A, B) {
 
 /// A column's bytes as `capacity` values.
 #[inline(always)]
-pub(super) fn typed<T: Plain>(bytes: &[u8], capacity: usize) -> &[T] {
+pub(crate) fn typed<T: Plain>(bytes: &[u8], capacity: usize) -> &[T] {
     if size_of::<T>() == 0 { sizeless(capacity) } else { &bytemuck::cast_slice(bytes)[..capacity] }
 }
 
 #[inline(always)]
-pub(super) fn typed_mut<T: Plain>(bytes: &mut [u8], capacity: usize) -> &mut [T] {
+pub(crate) fn typed_mut<T: Plain>(bytes: &mut [u8], capacity: usize) -> &mut [T] {
     if size_of::<T>() == 0 {
         sizeless(capacity)
     } else {

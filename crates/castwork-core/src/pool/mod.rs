@@ -14,6 +14,7 @@ mod iter;
 mod layout;
 mod load;
 mod marking;
+mod parts;
 mod pool_mut;
 mod pool_ref;
 mod raw;
@@ -26,6 +27,7 @@ pub use pool_mut::PoolMut;
 pub use pool_ref::PoolRef;
 pub use raw::RawMut;
 
+pub(crate) use columns::{typed, typed_mut};
 pub(crate) use layout::{LAST_GENERATION, Sizes, after, is_live};
 pub(crate) use raw::{Counters, RawRef};
 

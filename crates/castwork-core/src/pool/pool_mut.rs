@@ -1,7 +1,7 @@
 //! The typed face of a pool that is borrowed for writing.
 
 use super::columns::typed_mut;
-use super::iter::{Iter, Words};
+use super::iter::Iter;
 use super::layout::Sizes;
 use super::raw::{Column, RawMut};
 use super::{PoolFull, PoolRef};
@@ -257,12 +257,8 @@ impl<'a, T: Plain, B: Plain> PoolMut<'a, T, B> {
         &'s mut self,
         columns: impl FnOnce(&'s mut [T], &'s mut [B]) -> C,
     ) -> Iter<'s, T, C> {
-        let (words_in_use, capacity) = (self.raw.as_ref().words_in_use(), self.capacity());
-        let raw = &mut self.raw;
-        let words = Words { live: &raw.live.items[..words_in_use], lent: raw.lent, next_slot: 0 };
-        let columns =
-            columns(typed_mut(raw.records.items, capacity), typed_mut(raw.bodies.items, capacity));
-        Iter::new(words, raw.first_place, raw.generations.items, columns)
+        let capacity = self.capacity();
+        self.raw.walk_mut(|records, bodies| columns(typed_mut(records, capacity), bodies))
     }
 }
 

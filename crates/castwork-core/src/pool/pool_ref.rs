@@ -1,7 +1,7 @@
 //! The typed face of a pool that is borrowed for reading.
 
 use super::columns::typed;
-use super::iter::{Iter, Words};
+use super::iter::Iter;
 use super::raw::RawRef;
 use crate::{Handle, Plain};
 use core::{fmt, marker::PhantomData};
@@ -68,23 +68,16 @@ impl<'a, T: Plain, B: Plain> PoolRef<'a, T, B> {
     /// Every record. [`with_handles`](Iter::with_handles) adds the handles to any iterator.
     #[inline(always)]
     pub fn iter(self) -> Iter<'a, T, &'a [T]> {
-        self.walk(typed(self.raw.records, self.capacity()))
+        self.raw.walk(typed(self.raw.records, self.capacity()))
     }
 
     /// Every record with its body.
     #[inline(always)]
     pub fn actors(self) -> Iter<'a, T, (&'a [T], &'a [B])> {
-        self.walk((
+        self.raw.walk((
             typed(self.raw.records, self.capacity()),
             typed(self.raw.bodies, self.capacity()),
         ))
-    }
-
-    #[inline(always)]
-    fn walk<C>(self, columns: C) -> Iter<'a, T, C> {
-        let live = &self.raw.live[..self.raw.words_in_use()];
-        let words = Words { live, lent: self.raw.lent, next_slot: 0 };
-        Iter::new(words, self.raw.first_place, self.raw.generations, columns)
     }
 }
 

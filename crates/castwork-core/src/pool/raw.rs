@@ -51,6 +51,16 @@ impl PoolLayout {
         let generations = column(block, self.generations, self.capacity);
         Some(self.bodies + slot_of(handle, first_place(self.name), generations)? * self.sizes.body)
     }
+
+    /// Likewise for its record.
+    #[inline(always)]
+    pub(crate) fn record_at<T>(&self, block: &[u8], handle: Handle<T>) -> Option<usize> {
+        let generations = column(block, self.generations, self.capacity);
+        Some(
+            self.records
+                + slot_of(handle, first_place(self.name), generations)? * self.sizes.record,
+        )
+    }
 }
 
 impl<'a> RawRef<'a> {

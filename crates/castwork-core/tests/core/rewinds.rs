@@ -118,6 +118,7 @@ fn reloaded(cast: &Cast) -> Cast {
     let mut loader = Loader::new(copy.arena_mut());
     for store in &cast.arena().image().stores {
         match store {
+            Store::Grid(_) => unreachable!("this cast has none"),
             Store::Value(globals) => loader.globals().copy_from_slice(globals.value),
             Store::Carve(carve) => loader.carve(carve).unwrap(),
             Store::Pool(pool) => {

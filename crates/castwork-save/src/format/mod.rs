@@ -3,6 +3,7 @@
 pub(crate) mod build;
 mod cursor;
 mod read;
+mod runs;
 mod types;
 mod values;
 mod write;
@@ -26,6 +27,7 @@ mod store_tag {
     pub const KIND: u8 = 1;
     pub const OWN_POOL: u8 = 2;
     pub const CARVE: u8 = 3;
+    pub const GRID: u8 = 4;
 }
 
 /// The sizes at the start of a save.

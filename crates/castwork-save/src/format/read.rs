@@ -3,10 +3,10 @@
 use super::build::check_distinct;
 use super::cursor::Cursor;
 use super::{CHECK_BYTES, HEADER_BYTES, Header, ensure};
-use super::{store_tag, types, values};
+use super::{runs, store_tag, types, values};
 use crate::{Error, ErrorKind};
-use castwork_core::image::{CarveImage, Image, PoolImage, Store, ValueImage};
-use castwork_core::schema::{CastSchema, Shared, Type};
+use castwork_core::image::{CarveImage, GridImage, Image, PoolImage, Store, ValueImage};
+use castwork_core::schema::{CastSchema, GridSchema, Shared, Type};
 use castwork_core::{GAME_BASE, GAME_NAMES, MAX_CAPACITY, Plain, Policy, Stats, StoreName};
 use twox_hash::XxHash3_64;
 
@@ -23,7 +23,7 @@ pub struct SaveFile<'a> {
     /// The version of the format that it was written in.
     pub version: u32,
     /// A hash of each declaration that its migration had. Format 1 has none.
-    pub declarations: Vec<u32>,
+    pub declarations: Vec<u64>,
     /// The number of the cast's first kind.
     pub base: usize,
     /// The name of every kind, retired ones too, in order of number from `base`.
@@ -45,7 +45,7 @@ impl<'a> SaveFile<'a> {
     ) -> Result<Self, Error> {
         let (version, mut catalog, state) = unwrap(bytes)?;
         let count = if version == 1 { 0 } else { catalog.count::<u32>()? };
-        let declarations = bytemuck::pod_collect_to_vec(catalog.items(count, 4)?);
+        let declarations = bytemuck::pod_collect_to_vec(catalog.items(count, 8)?);
         let bytes = catalog.count::<u64>()?;
         // These are only reported, so a history too large for this machine must not refuse the save.
         let mut figure = || catalog.take::<u64>().map(|size| size.try_into().unwrap_or(usize::MAX));
@@ -171,7 +171,10 @@ impl<'a> Reader<'a> {
         room.take(place, bytes + overhead)?;
 
         match tag {
-            store_tag::VALUE if !name.is_game() => self.value(place).map(Store::Value),
+            store_tag::GRID if name == StoreName::GRID => self.grid(bytes).map(Store::Grid),
+            store_tag::VALUE if !name.is_game() && name != StoreName::GRID => {
+                self.value(place).map(Store::Value)
+            }
             store_tag::KIND if kind.is_some() => self.pool(place, kind).map(Store::Pool),
             store_tag::OWN_POOL if is_own => self.pool(place, None).map(Store::Pool),
             store_tag::CARVE if is_own => {
@@ -189,6 +192,19 @@ impl<'a> Reader<'a> {
         ensure(if in_arena { ty.size <= bytes } else { bytes == 0 }, "its size is wrong")?;
         let value = self.column(1, &ty)?;
         Ok(ValueImage { name, ty, value, bytes })
+    }
+
+    fn grid(&mut self, bytes: usize) -> Result<GridImage<'a>, Error> {
+        let [width, height, count] = self.catalog.take::<[u32; 3]>()?.map(|count| count as usize);
+        let expected = self.expected.and_then(|cast| Some(cast.grid?.cell));
+        let cell = types::read(&mut self.catalog, expected, &mut self.scratch)?;
+        let fits =
+            GridSchema::is_allowed(width, height, &cell) && width * height * cell.size <= bytes;
+        ensure(fits, "its size is wrong")?;
+        let runs = runs::read(self.state.items(count, 4)?, width * height, |cells| {
+            self.column(cells, &cell)
+        })?;
+        Ok(GridImage { cell, width, height, runs, bytes })
     }
 
     fn floor(&mut self) -> Result<u32, Error> {

@@ -2,19 +2,24 @@
 
 use super::cursor::Put;
 use super::{CHECK_BYTES, HEADER_BYTES, Header, MAX_CATALOG_BYTES};
-use super::{store_tag, types, values};
+use super::{runs, store_tag, types, values};
 use castwork_core::image::{Image, PoolImage, Store};
 use castwork_core::schema::{CastSchema, Type};
 use castwork_core::{Plain, Policy, Stats, StoreName};
 use std::hash::Hasher;
 use twox_hash::XxHash3_64;
 
-pub(crate) fn write(schema: &CastSchema, marks: &[u32], image: &Image<'_>) -> Vec<u8> {
+pub(crate) fn write(schema: &CastSchema, marks: &[u64], mut image: Image<'_>) -> Vec<u8> {
+    for store in &mut image.stores {
+        if let Store::Grid(grid) = store {
+            grid.runs = runs::split(grid.runs[0].bytes, grid.cell.size);
+        }
+    }
     let mut out = Vec::with_capacity(1024);
     out.put([0u8; HEADER_BYTES]);
     out.put(marks.len() as u32);
     out.extend_from_slice(bytemuck::cast_slice(marks));
-    write_catalog(&mut out, schema, image);
+    write_catalog(&mut out, schema, &image);
     let catalog_bytes = out.len() - HEADER_BYTES;
     assert!(
         catalog_bytes <= MAX_CATALOG_BYTES,
@@ -49,6 +54,11 @@ fn write_catalog(out: &mut Vec<u8>, schema: &CastSchema, image: &Image<'_>) {
                 begin(store_tag::VALUE, None, value.bytes);
                 types::write(out, &value.ty);
             }
+            Store::Grid(grid) => {
+                begin(store_tag::GRID, None, grid.bytes);
+                out.put([grid.width, grid.height, grid.runs.len()].map(|count| count as u32));
+                types::write(out, &grid.cell);
+            }
             Store::Carve(carve) => {
                 begin(store_tag::CARVE, carve.carve, carve.bytes);
                 out.put(carve.floor);
@@ -71,6 +81,7 @@ fn state_bytes(store: &Store<'_>) -> usize {
     match store {
         Store::Value(value) => value.value.len(),
         Store::Carve(_) => 0,
+        Store::Grid(grid) => grid.runs.iter().map(|run| 4 + run.bytes.len()).sum(),
         Store::Pool(pool) => {
             let actors = pool.stats.live * (pool.record.size + pool.body.size);
             4 * (pool.generations.len() + pool.by_age.len()) + actors
@@ -93,6 +104,11 @@ impl StateWriter {
         match store {
             Store::Value(value) => self.column(&value.ty, value.value),
             Store::Carve(_) => {}
+            Store::Grid(grid) => {
+                grid.runs.iter().for_each(|run| self.out.put(runs::word(run, grid.cell.size)));
+                self.end_block(u32::TYPE);
+                grid.runs.iter().for_each(|run| self.column(&grid.cell, run.bytes));
+            }
             Store::Pool(pool) => {
                 self.column(u32::TYPE, pool.generations.as_flattened());
                 self.column(u32::TYPE, bytemuck::cast_slice(&pool.by_age));

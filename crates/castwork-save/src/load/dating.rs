@@ -1,16 +1,17 @@
 //! Finding a save's place in the migration's list.
 
 use super::{Game, Loaded, Past, Prepared, prepare};
-use crate::migration::last;
+use crate::migration::{last, name_mark};
 use crate::{Error, ErrorKind, SaveFile};
-use castwork_core::image::Store;
+use castwork_core::{image::Store, schema::Type};
 use std::hash::Hasher;
 
 /// How many declarations came before the save, if that is known.
 pub(crate) fn place_of(file: &SaveFile<'_>, game: &Game<'_>) -> Result<Option<usize>, Error> {
     let (migration, done) = (game.migration, file.declarations.len());
-    let mut pairs = migration.marks().zip(&file.declarations);
-    if let Some(index) = pairs.position(|(today, &saved)| today != saved) {
+    if let Some(index) =
+        (0..done.min(migration.list.len())).find(|&it| !is_as_saved(file, game, it))
+    {
         return Err(ErrorKind::BadMigration(format!(
             "declaration {}, `{}`, is not the one that the save was written with: put the list \
              back as it was, and add only to its end",
@@ -31,9 +32,29 @@ pub(crate) fn place_of(file: &SaveFile<'_>, game: &Game<'_>) -> Result<Option<us
         return Ok(Some(done));
     }
     let would_record = file.version > 1 && game.cast.migration.is_some();
-    let known =
-        if would_record { Some(0) } else { game.is_current.then_some(migration.list.len()) };
-    Ok(last(&migration.dates, schema_of(file)).or(known))
+    Ok(last(&migration.dates, schema_of(file)).or(would_record.then_some(0)))
+}
+
+/// Whether a declaration is the one that the save recorded, though its type may have been renamed.
+fn is_as_saved(file: &SaveFile<'_>, game: &Game<'_>, index: usize) -> bool {
+    let (list, saved) = (&game.migration.list[index..], file.declarations[index]);
+    let mark = list[0].mark();
+    let Some(ty) = list[0].edited().filter(|_| mark != saved && mark as u32 == saved as u32) else {
+        return mark == saved;
+    };
+    let position = game.cast.names.iter().position(|&name| name == ty.name);
+    if position.and_then(|it| file.names.get(it)).is_some_and(|then| name_mark(then) == saved >> 32)
+    {
+        return true;
+    }
+    let has_its_name = |saved: &Type| saved.any_part(&|part| part.name == ty.name);
+    let was_another_type = file.image.stores.iter().any(|store| match store {
+        Store::Value(value) => has_its_name(&value.ty),
+        Store::Pool(pool) => has_its_name(&pool.record) || has_its_name(&pool.body),
+        Store::Grid(grid) => has_its_name(&grid.cell),
+        Store::Carve(_) => false,
+    });
+    !was_another_type && list.iter().all(|later| later.mark() != saved)
 }
 
 /// Loads a save that records no place, if every place that fits it gives one result.

@@ -4,7 +4,7 @@ use super::fit::{Fate, Job, Prepared};
 use super::handles::check_kinds;
 use crate::migration::{Column, Columns, Plan};
 use crate::{Error, ErrorKind};
-use castwork_core::image::{Loader, PoolImage, Store};
+use castwork_core::image::{GridImage, Loader, PoolImage, Store};
 use castwork_core::schema::{CastSchema, Shared, Type};
 use castwork_core::{Arena, StoreName};
 
@@ -39,7 +39,19 @@ pub(super) fn fill(
                 plan.apply(saved.value, value);
                 finish(ty, value)?;
             }
-            (Store::Value(_), ..) => unreachable!("a value that is kept has a plan"),
+            (
+                Store::Grid(saved),
+                Fate::Typed([ty, _]),
+                Some(Columns { plans: [column, _], .. }),
+            ) => {
+                let (Column::Alone(plan) | Column::Joined(plan)) = column;
+                let (width, cells) = (cast.grid.expect("it has a type").width, loader.grid());
+                spread(&saved, &plan, cells.chunks_exact_mut(width * ty.size));
+                finish(ty, cells)?;
+            }
+            (Store::Value(_) | Store::Grid(_), ..) => {
+                unreachable!("a value that is kept has a plan")
+            }
             (Store::Pool(pool), fate, columns) => {
                 let types = match fate {
                     Fate::Typed(types) => types.map(Shared::Static),
@@ -70,6 +82,35 @@ pub(super) fn fill(
         }
     }
     Ok(extra)
+}
+
+/// Puts each saved cell at its own `x` and `y`, if there is still such a cell.
+fn spread<'r>(saved: &GridImage<'_>, plan: &Plan, rows: impl Iterator<Item = &'r mut [u8]>) {
+    let (sizes, mut runs) = (plan.sizes(), saved.runs.iter());
+    // What is left of the present run, as today's cells.
+    let (mut made, mut taken, mut left) = (Vec::new(), 0, 0);
+    for row in rows.take(saved.height) {
+        let mut x = 0;
+        while x < saved.width {
+            if left == 0 {
+                let run = runs.next().expect("the runs cover every cell");
+                made.clear();
+                made.resize(run.bytes.len() / sizes.from * sizes.to, 0);
+                plan.apply(run.bytes, &mut made);
+                (taken, left) = (0, run.cells);
+            }
+            let count = left.min(saved.width - x);
+            let [start, end] = [x, x + count].map(|x| x.saturating_mul(sizes.to).min(row.len()));
+            let cells = &mut row[start..end];
+            if made.len() > sizes.to {
+                cells.copy_from_slice(&made[taken * sizes.to..][..end - start]);
+            } else if !cells.starts_with(&made) {
+                // A new grid's cells are all alike, so one tells whether any need writing.
+                cells.chunks_exact_mut(sizes.to).for_each(|cell| cell.copy_from_slice(&made));
+            }
+            (x, taken, left) = (x + count, taken + count, left - count);
+        }
+    }
 }
 
 /// Each saved actor's record followed by its body.

@@ -3,11 +3,13 @@
 
 use super::handles::LostSlots;
 use crate::format::kind_in;
-use crate::migration::{Columns, Declaration, SavedStore, could_follow, last, plan_stores};
+use crate::migration::{
+    Columns, Declaration, SavedStore, could_follow, is_declared, last, names_of_kind, plan_stores,
+};
 use crate::{Error, ErrorKind, Migration, SaveFile};
-use castwork_core::image::{CarveImage, PoolImage, Store, ValueImage};
+use castwork_core::image::{CarveImage, GridImage, PoolImage, Store, ValueImage};
 use castwork_core::schema::{CastSchema, Shared, Type};
-use castwork_core::{GAME_BASE, Plain, Policy, StoreName};
+use castwork_core::{ActorTag, GAME_BASE, Plain, Policy, StoreName};
 
 static NOTHING: Shared<Type> = Shared::Static(<()>::TYPE);
 
@@ -17,8 +19,6 @@ pub(crate) struct Game<'m> {
     pub migration: &'m Migration,
     /// The type of the value beside the cast, if one is wanted.
     pub extra: Option<&'static Type>,
-    /// Whether a save that records no place is known to be of today's version.
-    pub is_current: bool,
 }
 
 /// How many declarations came before a save.
@@ -158,6 +158,7 @@ impl Fit<'_> {
             Store::Pool(pool) if pool.is_kind => self.kind(pool),
             Store::Pool(pool) => self.own_pool(pool),
             Store::Carve(carve) => self.carve(carve),
+            Store::Grid(grid) => self.grid(grid),
         }
     }
 
@@ -175,9 +176,14 @@ impl Fit<'_> {
                 pool.stats.live,
                 [pool.records, pool.bodies],
             ),
+            Store::Grid(grid) => {
+                ("grid", [&grid.cell, &NOTHING], grid.width * grid.height, [&[][..]; 2])
+            }
             Store::Carve(_) => return None,
         };
-        let is_edited = || self.edited().any(|ty| ty.name == label);
+        let is_edited = || {
+            names_of_kind(label, self.pending).any(|name| self.edited().any(|ty| ty.name == name))
+        };
         (today.is_some() || matches!(&job.store, Store::Pool(pool) if pool.is_kind) && is_edited())
             .then_some(SavedStore { name: job.store.name(), label, types, today, live, columns })
     }
@@ -230,6 +236,8 @@ impl Fit<'_> {
                 ));
             }
             self.lost.add(name, 0);
+            let position = name.to_u16() - GAME_BASE - self.game.cast.base as u16;
+            self.lost.tags.extend(is_dropped.then_some(ActorTag::from_u16(position + 1)));
             return Fate::Dropped;
         };
         pool.stats.label = kind.name.into();
@@ -243,6 +251,26 @@ impl Fit<'_> {
             _ => {}
         }
         Fate::Typed([kind.record, self.game.cast.body])
+    }
+
+    fn grid(&mut self, saved: &GridImage<'_>) -> Fate {
+        let (Past::Dated(done) | Past::Supposed(done)) = self.past;
+        if self.drops(StoreName::GRID, done) {
+            return Fate::Dropped;
+        }
+        let Some(today) = self.game.cast.grid else {
+            self.problems.push("it has a grid, and the game has none: declare `.drop_store(StoreName::GRID)` to lose it".into());
+            return Fate::Dropped;
+        };
+        let has_shrunk = today.width < saved.width || today.height < saved.height;
+        if has_shrunk && !self.game.migration.overflows.contains(&StoreName::GRID) {
+            self.problems.push(format!(
+                "the grid is {} by {} in the save and {} by {} in the game: declare \
+                 `.drop_overflow(StoreName::GRID)` to lose the cells that do not fit",
+                saved.width, saved.height, today.width, today.height
+            ));
+        }
+        Fate::Typed([today.cell, <()>::TYPE])
     }
 
     fn own_pool(&mut self, pool: &mut PoolImage<'_>) -> Fate {
@@ -259,7 +287,10 @@ impl Fit<'_> {
             return Fate::Typed([record, <()>::TYPE]);
         }
         // The next save would claim that these declarations had been applied to it.
-        if pool.record.any_part(&|part| self.edited().any(|ty| ty.name == part.name)) {
+        let could_be = |part: &Type, ty: &Type| {
+            is_declared(ty) && (ty.name == part.name || ty.size > 0 && ty.same_shape(part))
+        };
+        if pool.record.any_part(&|part| self.edited().any(|ty| could_be(part, ty))) {
             self.problems.push(format!(
                 "the migration edits what `{}` holds: declare `.pool(key)` with its key",
                 pool.stats.label

@@ -20,7 +20,7 @@ impl Migration {
     /// If the cast has no `migration:` line, its saves record no place in this list, and so are
     /// refused where their names could be read in two ways.
     pub fn load<C: Pinned>(&self, bytes: &[u8]) -> Result<C, Error> {
-        Ok(load(bytes, self, None, false)?.cast)
+        Ok(load(bytes, self, None)?.cast)
     }
 
     /// [`read_file`](crate::read_file), as [`load`](Self::load) is to `from_bytes`.
@@ -43,16 +43,10 @@ pub(crate) fn load<C: AnyCast>(
     bytes: &[u8],
     added: &Migration,
     extra: Option<&'static Type>,
-    is_current: bool,
 ) -> Result<Loaded<C>, Error> {
     let own = Migration::of(C::SCHEMA).map(|own| added.added_to(own)).transpose()?;
     let migration = own.as_ref().unwrap_or(added);
-    load_into(
-        bytes,
-        &Game { cast: C::SCHEMA, migration, extra, is_current },
-        C::default,
-        C::arena_mut,
-    )
+    load_into(bytes, &Game { cast: C::SCHEMA, migration, extra }, C::default, C::arena_mut)
 }
 
 /// Loads into what `empty` makes, which holds an arena.

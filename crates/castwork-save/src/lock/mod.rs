@@ -4,11 +4,11 @@ mod text;
 
 use crate::format::kind_in;
 use crate::load::{Game, Past, place_of, prepare};
-use crate::migration::{Declaration, last};
+use crate::migration::{Declaration, last, names_of_kind};
 use crate::{Error, ErrorKind, Migration, SaveFile, write_atomic};
 use castwork_core::image::{Image, PoolImage};
 use castwork_core::schema::CastSchema;
-use castwork_core::{GAME_BASE, Pinned, StoreName};
+use castwork_core::{GAME_BASE, Pinned};
 use std::io::{self, Read};
 use std::{fs::File, path::Path};
 
@@ -45,7 +45,7 @@ fn check(
 ) -> Result<(), String> {
     let migration = Migration::of(cast).unwrap_or_default();
     migration.check(cast).map_err(|error| error.to_string())?;
-    let game = Game { cast, migration: &migration, extra: None, is_current: false };
+    let game = Game { cast, migration: &migration, extra: None };
 
     let locked = read(path).map_err(|error| error.to_string())?;
     let versions = text::parse(&locked)?;
@@ -125,10 +125,7 @@ fn risk_to(
                 "`{label}` is retired or gone: declare `.drop_store({store})` to lose its saved actors"
             ));
         };
-        let renamed = pending.iter().fold(label, |label, declaration| match *declaration {
-            Declaration::RenameKind(old, new) if old == label => new,
-            _ => label,
-        });
+        let renamed = names_of_kind(label, pending).last().unwrap_or(label);
         if renamed != kind.name {
             return Some(format!(
                 "the number of `{renamed}` is now `{0}`'s: declare `.rename_kind({renamed:?}, {0:?})` \
@@ -139,7 +136,7 @@ fn risk_to(
         kind.capacity
     } else {
         let new = today.pools().find(|pool| pool.stats.name == name)?;
-        if let Some(problem) = undeclared(old, new, game.migration, name) {
+        if let Some(problem) = undeclared(old, new, game.migration, pending) {
             return Some(format!("`{label}` in {name} has changed: declare `{problem}`"));
         }
         new.stats.capacity
@@ -158,9 +155,12 @@ fn undeclared(
     old: &PoolImage<'_>,
     new: &PoolImage<'_>,
     migration: &Migration,
-    name: StoreName,
+    pending: &[Declaration],
 ) -> Option<String> {
-    if !last(&migration.pools, name).unwrap_or(&old.record).same_shape(&new.record) {
+    let (name, edited) = (old.stats.name, pending.iter().filter_map(Declaration::edited));
+    let is_edited = new.record.any_part(&|part| edited.clone().any(|ty| ty.name == part.name));
+    let loads_as = last(&migration.pools, name).or((!is_edited).then_some(&old.record));
+    if loads_as.is_none_or(|ty| !ty.same_shape(&new.record)) {
         return Some(".pool(key)".into());
     }
     let (number, capacity) = (name.to_u16() - GAME_BASE, new.stats.capacity);

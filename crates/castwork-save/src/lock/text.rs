@@ -2,8 +2,8 @@
 
 use crate::format::build::{self, SCALARS};
 use crate::{FORMAT_VERSION, Migration, SaveFile};
-use castwork_core::image::{Image, PoolImage, Store, ValueImage};
-use castwork_core::schema::{CastSchema, Field, Referent, Shape, Shared, Type};
+use castwork_core::image::{GridImage, Image, PoolImage, Store, ValueImage};
+use castwork_core::schema::{CastSchema, Field, GridSchema, Referent, Shape, Shared, Type};
 use castwork_core::{Actor, GAME_BASE, GAME_NAMES, Handle, Plain, Policy, Stats, StoreName};
 use std::str::FromStr;
 
@@ -17,13 +17,16 @@ pub(super) fn print(
     migration: &Migration,
     image: &Image<'_>,
 ) -> String {
-    let marks = migration.marks().map(|mark| format!(" {mark:08x}"));
+    let marks = migration.marks().map(|mark| format!(" {mark:016x}"));
     let mut lines = vec![
         format!("base {}", cast.base),
         format!("migration{}", marks.collect::<String>()),
         format!("body {}", spelled(cast.body)),
         format!("globals {}", spelled(cast.globals)),
     ];
+    lines.extend(
+        cast.grid.map(|it| format!("grid [{}, {}] {}", it.width, it.height, spelled(it.cell))),
+    );
     for (number, name) in (cast.base..).zip(cast.names) {
         lines.push(match cast.kinds.iter().find(|kind| kind.number == number) {
             Some(kind) => format!("kind [{}] {}", kind.capacity, spelled(kind.record)),
@@ -150,7 +153,7 @@ impl<'t> Words<'t> {
         let mut declarations = Vec::new();
         while !self.takes(";") {
             declarations.push(
-                u32::from_str_radix(self.word()?, 16)
+                u64::from_str_radix(self.word()?, 16)
                     .map_err(|_| "a declaration's hash is damaged")?,
             );
         }
@@ -168,6 +171,22 @@ impl<'t> Words<'t> {
                 "retired" => {
                     names.push(self.word()?);
                     store(base + names.len() - 1)?;
+                    continue;
+                }
+                "grid" => {
+                    let (width, height) =
+                        (self.expect("[")?.number()?, self.expect(",")?.number()?);
+                    let cell = self.expect("]")?.checked_type()?;
+                    GridSchema::is_allowed(width, height, &cell)
+                        .then_some(())
+                        .ok_or("no grid has that size")?;
+                    stores.push(Store::Grid(GridImage {
+                        cell,
+                        width,
+                        height,
+                        runs: Vec::new(),
+                        bytes: 0,
+                    }));
                     continue;
                 }
                 "kind" => None,

@@ -40,6 +40,11 @@ fn check(
         return Err(format!("`{declaration}` has an empty name"));
     }
     if matches!(edit, Edit::Drop) {
+        if matches!(ty.shape, Shape::Enum(_)) && !path.contains('.') {
+            return Err(format!(
+                "`{declaration}` names a variant: `rename` it to the one that takes its place"
+            ));
+        }
         return Ok(());
     }
     let (start, skipped) = match target.split_once('.') {

@@ -29,9 +29,9 @@ pub(crate) struct Conversion {
 }
 
 impl Declaration {
-    /// What tells it from the others in a save. Types are left out, since their names and fields go
-    /// on changing after it is declared.
-    pub fn mark(&self) -> u32 {
+    /// What tells it from the others in a save. The high half is of its type's name, which can
+    /// change after it is declared, and the low half is of the rest.
+    pub fn mark(&self) -> u64 {
         let (operation, names) = match *self {
             Self::Edit(_, old, Edit::Rename(new)) => (0, [old, new]),
             Self::Edit(_, field, Edit::Drop) => (1, [field, ""]),
@@ -40,13 +40,18 @@ impl Declaration {
             Self::DropStore(name) => (name.to_u16().into(), ["", ""]),
         };
         let chain = |hash, name: &str| XxHash3_64::oneshot_with_seed(hash, name.as_bytes());
-        names.into_iter().fold(operation, chain) as u32
+        let rest = names.into_iter().fold(operation, chain) as u32;
+        name_mark(self.edited().map_or("", |ty| &ty.name)) << 32 | u64::from(rest)
     }
 
     /// The type that it edits.
     pub fn edited(&self) -> Option<&'static Type> {
         if let Self::Edit(ty, ..) = self { Some(ty) } else { None }
     }
+}
+
+pub(crate) fn name_mark(name: &str) -> u64 {
+    XxHash3_64::oneshot(name.as_bytes()) >> 32
 }
 
 /// As the game wrote it.
@@ -60,6 +65,7 @@ impl fmt::Display for Declaration {
                 (ty, _) => write!(f, ".convert::<{ty}, _, _>({path:?}, ..)"),
             },
             Self::RenameKind(old, new) => write!(f, ".rename_kind({old:?}, {new:?})"),
+            Self::DropStore(StoreName::GRID) => f.write_str(".drop_store(StoreName::GRID)"),
             Self::DropStore(name) => {
                 write!(f, ".drop_store(StoreName::game({}))", name.to_u16().wrapping_sub(GAME_BASE))
             }
@@ -76,6 +82,11 @@ impl Conversion {
     pub fn reshapes(&self) -> bool {
         !self.from.same_shape(self.to)
     }
+
+    /// Whether it gives another type, even one of the same shape.
+    pub fn retypes(&self) -> bool {
+        !same_type(self.from, self.to)
+    }
 }
 
 impl fmt::Debug for Conversion {
@@ -87,6 +98,11 @@ impl fmt::Debug for Conversion {
 /// One type's constant can lie at several addresses, so this compares what it holds.
 pub(super) fn same_type(a: &Type, b: &Type) -> bool {
     a.name == b.name && a.same_shape(b)
+}
+
+/// Whether the game declared the type, so that its name says which it is.
+pub(crate) fn is_declared(ty: &Type) -> bool {
+    matches!(ty.shape, Shape::Struct(_) | Shape::Enum(_)) && !matches!(&*ty.name, "()" | "Option")
 }
 
 /// A type as a field declares it.
@@ -111,4 +127,20 @@ pub(super) fn wrapped(ty: &Type) -> Option<&castwork_core::schema::Shared<Type>>
 pub(super) fn steps(ty: &Type, path: &'static str) -> impl Iterator<Item = &'static str> {
     let names_the_wrapped = wrapped(ty).is_some() && path.split('.').next() == Some("0");
     path.split_terminator('.').skip(names_the_wrapped.into())
+}
+
+/// A kind's name, and each that some declarations give it in turn.
+pub(crate) fn names_of_kind<'a>(
+    first: &'a str,
+    list: &'a [Declaration],
+) -> impl Iterator<Item = &'a str> {
+    let later = list.iter().scan(first, |name, declaration| {
+        if let Declaration::RenameKind(old, new) = *declaration
+            && old == *name
+        {
+            *name = new;
+        }
+        Some(*name)
+    });
+    [first].into_iter().chain(later)
 }

@@ -1,9 +1,9 @@
 //! Applying declarations to saved types.
 
-use super::declaration::{Conversion, Declaration, Edit, spelled};
+use super::declaration::{Conversion, Declaration, Edit, names_of_kind, spelled};
 use super::matching::Matcher;
 use super::plan::Plan;
-use super::sites::{Path, Site, sites};
+use super::sites::{Path, RECORD, Site, sites};
 use super::tree::{Frame, Node, Parts, Row};
 use castwork_core::StoreName;
 use castwork_core::schema::{Shared, Type};
@@ -12,6 +12,8 @@ pub(super) struct Editor<'m> {
     pub list: &'m [Declaration],
     /// Whether a value that has a type which its conversions give counts as converted.
     pub goes_by_types: bool,
+    /// Whether a saved type's name is gone today, and a declaration's type has a name that is new.
+    pub is_renamed: &'m dyn Fn(&str, &str) -> bool,
     pub problems: Vec<String>,
 }
 
@@ -21,7 +23,7 @@ impl Editor<'_> {
         let (path, turn) = (&site.path.steps[..], site.turn);
         let mut changed = false;
         match site.edit {
-            _ if !holds(site, row, root) => {}
+            _ if !self.holds(site, row, root) => {}
             Edit::Convert(conversion) => root.visit(row, (path, turn), &mut |row, node| {
                 changed |= self.convert(site, conversion, row, node);
             }),
@@ -33,6 +35,7 @@ impl Editor<'_> {
             }
             Edit::Rename(_) => {
                 let (parent, old, new) = fork(path, &site.target.steps);
+                self.check_made(site, row, root);
                 root.visit(
                     row,
                     (parent, turn),
@@ -62,7 +65,7 @@ impl Editor<'_> {
         let (mut ahead, mut input) = (row.clone(), node.clone());
         let mut editor = Editor { problems: Vec::new(), ..*self };
         for later in self.within(site.turn, conversion.from) {
-            if later.reshaped_later || !matches!(later.edit, Edit::Convert(it) if !it.reshapes()) {
+            if later.reshaped_later || !matches!(later.edit, Edit::Convert(it) if !it.retypes()) {
                 editor.apply(&later, &mut ahead, &mut input);
             }
         }
@@ -91,14 +94,27 @@ impl Editor<'_> {
         true
     }
 
+    /// A function that gives today's type cannot give a field that has since moved out of it.
+    pub fn check_made(&mut self, site: &Site<'_>, row: &mut Row, root: &mut Node) {
+        let (name, parent) = site.path.steps.split_last().expect("a path has a root");
+        let stays = site.target.store == site.path.store && site.target.steps.starts_with(parent);
+        root.visit(row, (parent, site.turn), &mut |_, node| {
+            let lacks_it =
+                matches!(&node.parts, Parts::Fields(all) if all.iter().all(|it| it.0 != *name));
+            if node.is_made && lacks_it && !stays {
+                self.problems.push(format!(
+                    "`{}` moves a field that an earlier conversion no longer gives: make that \
+                     function give a `pod!` copy of `{}` as it was",
+                    site.declaration, *node.ty
+                ));
+            }
+        });
+    }
+
     fn looks_converted(&self, site: &Site<'_>, conversion: &Conversion, node: &Node) -> bool {
         let gives_its_type = |later: &Declaration| {
             matches!(later, Declaration::Edit(_, _, Edit::Convert(it)) if it.to.same_shape(&node.ty))
                 && later.mark() == site.declaration.mark()
-                && later
-                    .edited()
-                    .zip(site.declaration.edited())
-                    .is_some_and(|(a, b)| a.name == b.name)
         };
         !node.ty.same_shape(conversion.from)
             && self.list[site.turn - 1..].iter().any(gives_its_type)
@@ -110,14 +126,23 @@ impl Editor<'_> {
     }
 }
 
-/// Whether the site's type lay there.
-pub(super) fn holds(site: &Site<'_>, row: &mut Row, root: &mut Node) -> bool {
-    let Some((owner, names)) = &site.if_named else { return true };
-    let mut holds = false;
-    root.visit(row, (&owner.steps, site.turn), &mut |_, node| {
-        holds |= names.contains(&&*node.ty.name)
-    });
-    holds
+impl Editor<'_> {
+    /// Whether the site's type lay there.
+    pub fn holds(&self, site: &Site<'_>, row: &mut Row, root: &mut Node) -> bool {
+        let Some((owner, name)) = &site.if_named else { return true };
+        let (is_kind, mut holds) = (owner.steps == [RECORD], false);
+        root.visit(row, (&owner.steps, site.turn), &mut |_, node| {
+            let saved = &*node.declared.name;
+            holds |= node.is_named(name)
+                || if is_kind {
+                    names_of_kind(saved, self.list).any(|later| later == *name)
+                } else {
+                    // A struct that values moved into has no saved name.
+                    site.is_orphan && (saved == "()" || (self.is_renamed)(saved, name))
+                };
+        });
+        holds
+    }
 }
 
 pub(super) fn in_the_way(site: &Site<'_>) -> String {
@@ -156,7 +181,7 @@ fn undo(site: &Site<'_>, row: &mut Row, made: &mut Node) {
     };
     match site.edit {
         _ if site.if_named.is_some() => {}
-        Edit::Convert(conversion) if conversion.reshapes() => {
+        Edit::Convert(conversion) if conversion.retypes() => {
             made.visit(row, (path, turn), &mut |_, node| node.settled_until = turn);
         }
         Edit::Convert(_) => {}

@@ -62,6 +62,7 @@ impl Matcher {
         if let Some(inner) = wrapped(to) {
             return self.with_default(at, width, node, inner, default);
         }
+        self.problems.extend(node.doubt.as_deref().map(String::from));
         let (from, mut plan) = (&*node.ty, Plan::new(Pair { from: width, to: to.size }));
         let sizes = Pair { from: from.size, to: to.size };
         let part = match (&node.parts, &from.shape, &to.shape) {
@@ -117,6 +118,7 @@ impl Matcher {
                 ));
                 return None;
             };
+            self.problems.extend(root.doubt.as_deref().map(String::from));
             let Parts::Fields(fields) = &root.parts else { return None };
             let owner = Owner { ty: to, prefix: &format!("{name}."), default: None };
             let plan = Plan::new(Pair { from: row.width(), to: to.size });

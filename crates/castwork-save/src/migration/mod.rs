@@ -6,6 +6,7 @@
 
 mod check;
 mod declaration;
+mod doubts;
 mod editing;
 mod matching;
 mod plan;
@@ -13,7 +14,9 @@ mod sites;
 mod stores;
 mod tree;
 
-pub(crate) use declaration::{Conversion, Declaration, Edit};
+pub(crate) use declaration::{
+    Conversion, Declaration, Edit, is_declared, name_mark, names_of_kind,
+};
 pub(crate) use plan::Plan;
 pub(crate) use stores::{Column, Columns, SavedStore, could_follow, plan_stores};
 
@@ -117,7 +120,7 @@ impl Migration {
         self.declare(Declaration::RenameKind(old, new))
     }
 
-    /// A store was removed with all that it held: a kind, one of the game's own pools or carves, or
+    /// A store was removed with all that it held: a kind, the grid, one of the game's own pools or carves, or
     /// [`StoreName::RUNNER`]. Handles into it are dead, and its number is free to use again.
     pub fn drop_store(mut self, name: StoreName) -> Self {
         if name == StoreName::RUNNER {
@@ -129,7 +132,7 @@ impl Migration {
         self.declare(Declaration::DropStore(name))
     }
 
-    /// A pool has shrunk, and the saved actors in the slots that it no longer has can go.
+    /// A pool or the grid has shrunk, and the saved actors or cells that no longer fit can go.
     pub fn drop_overflow(mut self, pool: StoreName) -> Self {
         self.overflows.push(pool);
         self
@@ -181,7 +184,7 @@ impl Migration {
     }
 
     /// What a save records of the list.
-    pub(crate) fn marks(&self) -> impl ExactSizeIterator<Item = u32> {
+    pub(crate) fn marks(&self) -> impl ExactSizeIterator<Item = u64> {
         self.list.iter().map(Declaration::mark)
     }
 }

@@ -48,10 +48,20 @@ pub(super) struct Site<'m> {
     pub path: Path,
     /// Where that is afterwards.
     pub target: Path,
-    /// It holds only if the saved type at this path has one of these names.
-    pub if_named: Option<(Path, [&'static str; 2])>,
+    /// It holds only if the saved type at this path has this name.
+    pub if_named: Option<(Path, &'static str)>,
+    /// Whether its type is stored nowhere today, so that nothing tells what it was called before.
+    pub is_orphan: bool,
     /// Whether a later conversion gives what it edits another type.
     pub reshaped_later: bool,
+}
+
+/// A value that had a declaration's type, as far as today's types and the list can tell.
+pub(super) struct Owner {
+    pub turn: usize,
+    pub path: Path,
+    /// Whether only today's type of its field says so.
+    pub is_inferred: bool,
 }
 
 /// What is known of a path.
@@ -70,25 +80,35 @@ pub(super) fn sites<'m>(
     done: usize,
     today: impl IntoIterator<Item = (Path, Option<&'static Type>)>,
 ) -> Vec<Site<'m>> {
+    survey(list, done, today).0
+}
+
+/// The sites, and the values that they lie in.
+pub(super) fn survey<'m>(
+    list: &'m [Declaration],
+    done: usize,
+    today: impl IntoIterator<Item = (Path, Option<&'static Type>)>,
+) -> (Vec<Site<'m>>, Vec<Owner>) {
     let edited: Vec<_> = list[done..].iter().filter_map(Declaration::edited).collect();
     if edited.is_empty() {
-        return Vec::new();
+        return Default::default();
     }
     let mut past = Past { edited, labels: Vec::new() };
     for (mut path, ty) in today {
-        match ty {
-            Some(ty) => past.label(&mut path, ty),
-            None => past.labels.push((path, Label::Unknown)),
+        ty.into_iter().for_each(|ty| past.label(&mut path, ty));
+        if ty.is_none_or(|ty| ty.name == "()") {
+            past.labels.push((path, Label::Unknown));
         }
     }
-    let mut found = Vec::new();
+    let (mut found, mut owners) = (Vec::new(), Vec::new());
     for (index, declaration) in list.iter().enumerate().skip(done).rev() {
         let sites = past.sites_of(index + 1, declaration);
+        owners.extend(past.owners_of(index + 1, declaration));
         sites.iter().for_each(|site| past.undo(site));
         found.extend(sites);
     }
     found.reverse();
-    found
+    (found, owners)
 }
 
 struct Past {
@@ -99,7 +119,7 @@ struct Past {
 
 impl Past {
     fn label(&mut self, path: &mut Path, ty: &'static Type) {
-        if self.edited.iter().any(|edited| same_type(edited, ty)) {
+        if self.edited.iter().any(|edited| edited.name == ty.name) {
             self.labels.push((path.clone(), Label::Type(ty)));
         }
         match (wrapped(ty), &ty.shape) {
@@ -123,6 +143,24 @@ impl Past {
         }
     }
 
+    fn is_reshaped(&self, path: &Path) -> bool {
+        self.labels.iter().any(|(at, label)| matches!(label, Label::Reshaped) && at.holds(path))
+    }
+
+    fn owners_of(&self, turn: usize, declaration: &Declaration) -> impl Iterator<Item = Owner> {
+        let owner = move |(path, label): &(Path, Label)| {
+            let (ty, is_converted) = (declaration.edited()?, self.is_reshaped(path));
+            let is_inferred = match label {
+                // Two modules can each have a type of one name.
+                Label::Type(it) if it.name == ty.name => same_type(it, ty) && !is_converted,
+                Label::Unknown => false,
+                _ => return None,
+            };
+            Some(Owner { turn, path: path.clone(), is_inferred })
+        };
+        self.labels.iter().filter_map(owner)
+    }
+
     fn sites_of<'m>(&self, turn: usize, declaration: &'m Declaration) -> Vec<Site<'m>> {
         let Declaration::Edit(ty, name, edit) = declaration else { return Vec::new() };
         let mut owners: Vec<(&Path, bool)> = Vec::new();
@@ -138,19 +176,25 @@ impl Past {
                 }
             }
         }
-        // A struct that values moved into has no saved name, and may be any type that is gone today.
         let is_stored = owners.iter().any(|&(_, is_known)| is_known);
-        let names = [&*ty.name, if is_stored { &ty.name } else { "()" }];
         let site = |(owner, is_known): (&Path, bool)| {
             let path = follow(owner, ty, name)?;
             let target = match edit {
                 Edit::Rename(new) => follow(owner, ty, new)?,
                 _ => path.clone(),
             };
-            let reshaped_later = (self.labels.iter())
-                .any(|(at, label)| matches!(label, Label::Reshaped) && at.holds(&path));
-            let if_named = (!is_known).then(|| (owner.clone(), names));
-            Some(Site { turn, declaration, edit, path, target, if_named, reshaped_later })
+            let reshaped_later = self.is_reshaped(&path);
+            let if_named = (!is_known).then(|| (owner.clone(), &*ty.name));
+            Some(Site {
+                turn,
+                declaration,
+                edit,
+                path,
+                target,
+                if_named,
+                is_orphan: !is_stored,
+                reshaped_later,
+            })
         };
         owners.into_iter().filter_map(site).collect()
     }
@@ -169,7 +213,10 @@ impl Past {
                     matches!(site.declaration.edited(), Some(Type { shape: Shape::Enum(_), .. }));
                 let moved = |(at, label): &(Path, Label)| Some((at.moved(target, path)?, *label));
                 let moved: Vec<_> = self.labels.iter().filter_map(moved).collect();
-                self.labels.retain(|(at, _)| !path.holds(at) && (merges || !target.holds(at)));
+                // The globals keep what they give.
+                let stays = path.store == StoreName::GLOBALS && target.store != path.store;
+                self.labels
+                    .retain(|(at, _)| (stays || !path.holds(at)) && (merges || !target.holds(at)));
                 self.labels.extend(moved);
                 // What it moved out of may not be there today.
                 let parents = (2..path.steps.len()).map(|len| path.steps[..len].to_vec());
@@ -178,11 +225,11 @@ impl Past {
                 self.labels.extend(left.map(|parent| (parent, Label::Unknown)));
             }
             Edit::Drop => self.labels.retain(|(at, _)| !path.holds(at)),
-            Edit::Convert(conversion) if conversion.reshapes() => {
+            Edit::Convert(conversion) if conversion.retypes() => {
                 // Earlier declarations may call a whole type by today's name or by its old copy's.
                 let is_whole = matches!(site.declaration, Declaration::Edit(_, "", _));
                 self.labels.retain(|(at, _)| !path.holds(at) || is_whole && at == path);
-                self.labels.push((path.clone(), Label::Reshaped));
+                self.labels.extend([Label::Reshaped, Label::Unknown].map(|it| (path.clone(), it)));
                 self.label(&mut path.clone(), conversion.from);
             }
             Edit::Convert(conversion) => self.label(&mut path.clone(), conversion.from),
@@ -197,7 +244,9 @@ fn follow(owner: &Path, ty: &Type, path: &'static str) -> Option<Path> {
         |name| matches!(&ty.shape, Shape::Struct(all) if all.iter().any(|it| it.name == name));
     match path.split_once('.') {
         Some((RECORD, rest)) => Some(owner.join(steps(ty, rest))),
-        Some((first @ (BODY | GLOBALS), rest)) if owner.steps == [RECORD] => {
+        Some((first @ (BODY | GLOBALS), rest))
+            if owner.steps == [RECORD] && owner.store.is_game() =>
+        {
             let store = if first == BODY { owner.store } else { StoreName::GLOBALS };
             Some(Path::new(store, first).join(rest.split('.')))
         }

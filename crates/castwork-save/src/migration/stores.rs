@@ -1,10 +1,11 @@
 //! Migrating a save's stores together, since a value can move from one to another.
 
 use super::declaration::{Declaration, Edit};
-use super::editing::{Editor, carry, holds, in_the_way};
+use super::doubts::Survey;
+use super::editing::{Editor, carry, in_the_way};
 use super::matching::Matcher;
 use super::plan::Plan;
-use super::sites::{BODY, GLOBALS, Path, RECORD, Site, sites};
+use super::sites::{BODY, GLOBALS, Path, RECORD, Site, sites, survey};
 use super::tree::{Frame, Node, Parts};
 use castwork_core::StoreName;
 use castwork_core::schema::{Shared, Type};
@@ -51,6 +52,10 @@ impl SavedStore<'_> {
         self.roots().map(|root| Path::new(self.name, root)).into_iter().zip(types)
     }
 
+    fn names(&self, name: &str) -> bool {
+        self.types.iter().any(|ty| ty.any_part(&|part| part.name == name))
+    }
+
     fn is_as_today(&self) -> bool {
         self.today
             .is_some_and(|today| [0, 1].iter().all(|&it| self.types[it].same_shape(today[it])))
@@ -93,11 +98,31 @@ pub(crate) fn plan_stores(
     stores: &[SavedStore<'_>],
     problems: &mut Vec<String>,
 ) -> (Vec<Option<Columns>>, Vec<usize>) {
-    let sites = sites(list, done, stores.iter().flat_map(SavedStore::today));
-    let mut frames = Frames { stores, made: Vec::new() };
-    let mut editor = Editor { list, goes_by_types, problems: Vec::new() };
-    let applied = sites.iter().filter(|site| frames.apply(site, &sites, &mut editor) == Some(true));
-    let turns = applied.map(|site| site.turn).collect();
+    let (sites, owners) = survey(list, done, stores.iter().flat_map(SavedStore::today));
+    let is_renamed = |saved: &str, today: &str| {
+        let mut types_today = stores.iter().flat_map(|store| store.today.into_iter().flatten());
+        !types_today.any(|ty| ty.any_part(&|part| part.name == saved))
+            && !stores.iter().any(|store| store.names(today))
+    };
+    let (mut frames, mut turns) = (Frames { stores, made: Vec::new() }, Vec::new());
+    let mut editor = Editor { list, goes_by_types, is_renamed: &is_renamed, problems: Vec::new() };
+    for (turn, declaration) in (1..).zip(list).skip(done) {
+        let Some(ty) = declaration.edited() else { continue };
+        for store in stores {
+            let owners = Vec::from_iter(
+                owners.iter().filter(|it| it.turn == turn && it.path.store == store.name),
+            );
+            if store.names(&ty.name) || owners.iter().any(|owner| owner.is_inferred) {
+                let is_renamed = &|saved: &str| is_renamed(saved, &ty.name);
+                let survey = Survey { declaration, turn, owners, is_renamed, label: store.label };
+                survey.mark(&mut frames.get(store.name).expect("it is a store").root);
+            }
+        }
+        let sites = sites.iter().filter(|site| site.turn == turn);
+        turns.extend(
+            sites.filter(|site| frames.apply(site, &mut editor) == Some(true)).map(|_| turn),
+        );
+    }
 
     let mut matcher = Matcher { problems: editor.problems, ..Matcher::default() };
     let columns = stores.iter().map(|store| {
@@ -168,12 +193,7 @@ impl<'s> Frames<'s> {
         self.made.iter_mut().find(|(made, _)| *made == name).map(|(_, frame)| frame)
     }
 
-    fn apply(
-        &mut self,
-        site: &Site<'_>,
-        all: &[Site<'_>],
-        editor: &mut Editor<'_>,
-    ) -> Option<bool> {
+    fn apply(&mut self, site: &Site<'_>, editor: &mut Editor<'_>) -> Option<bool> {
         let (from, to) = (site.path.store, site.target.store);
         let reshapes = matches!(site.edit, Edit::Convert(it) if it.reshapes());
         if editor.goes_by_types && reshapes && self.store(from)?.is_as_today() {
@@ -184,24 +204,15 @@ impl<'s> Frames<'s> {
             return Some(editor.apply(site, row, root));
         }
         let Frame { row, root } = self.get(site.if_named.as_ref().map_or(from, |it| it.0.store))?;
-        holds(site, row, root).then_some(())?;
-        let (store, frame) = (self.store(from)?, self.get(from)?);
-        let (node, row) = (frame.root.take(&site.path.steps, site.turn)?, frame.row.clone());
+        editor.holds(site, row, root).then_some(())?;
+        let (store, Frame { row, root }) = (self.store(from)?, self.get(from)?);
+        editor.check_made(site, row, root);
+        // The globals keep their own until it is dropped, since a save may have no actor to take it.
+        let mut kept = (from == StoreName::GLOBALS).then(|| root.clone());
+        let (node, row) =
+            (kept.as_mut().unwrap_or(root).take(&site.path.steps, site.turn)?, row.clone());
         match store.live {
             0 => {}
-            1 if self.store(to)?.live == 0 => {
-                let drops_it = |it: &Site<'_>| {
-                    it.turn > site.turn && it.path == site.path && matches!(it.edit, Edit::Drop)
-                };
-                if !all.iter().any(drops_it) {
-                    editor.problems.push(format!(
-                        "`{}` has nowhere to put the value if no `{}` is alive: follow it with a \
-                         `drop` of the globals' field, to lose it then",
-                        site.declaration,
-                        self.store(to)?.label
-                    ));
-                }
-            }
             1 => {
                 let frame = self.get(to)?;
                 let node = carry(node, &row, &store.columns.concat(), frame);

@@ -8,6 +8,7 @@ use super::plan::{Pair, Plan};
 use super::sites::ITEM;
 use castwork_core::Plain;
 use castwork_core::schema::{Field, Name, Shape, Shared, Type};
+use std::sync::Arc;
 
 /// A value that has a row to itself: an actor, the globals, an item or a variant.
 #[derive(Clone)]
@@ -24,12 +25,18 @@ pub(super) struct Row(pub Plan);
 pub(super) struct Node {
     /// The type that it was saved or made as.
     pub ty: Shared<Type>,
+    /// The same, with the tuple structs that wrapped it.
+    pub declared: Shared<Type>,
+    /// Why it may be wrong, which is a problem if it is kept.
+    pub doubt: Option<Arc<str>>,
     pub offset: usize,
     pub parts: Parts,
     /// Whether its parts may no longer be those of `ty`.
     pub is_edited: bool,
     /// Whether it is part of what a conversion made, which a value that moves here later replaces.
     pub is_spare: bool,
+    /// Whether a conversion made it, or what holds it.
+    pub is_made: bool,
     /// A conversion makes types as they are today, so it can make a part that comes only after this
     /// declaration, or one that is already as the declarations up to that one leave it.
     pub hidden_until: usize,
@@ -77,7 +84,7 @@ impl Frame {
 impl Node {
     pub fn new(ty: &Shared<Type>, offset: usize, is_spare: bool) -> Self {
         if let Some(inner) = wrapped(ty) {
-            return Self::new(inner, offset, is_spare);
+            return Self { declared: ty.clone(), ..Self::new(inner, offset, is_spare) };
         }
         let fields = |fields: &[Field], start: usize| {
             let node = |field: &Field| Self::new(&field.ty, start + field.offset, is_spare);
@@ -97,10 +104,12 @@ impl Node {
         };
         Self {
             ty: ty.clone(),
+            declared: ty.clone(),
             offset,
             parts,
             is_edited: false,
             is_spare,
+            is_made: is_spare,
             ..Self::group(Vec::new())
         }
     }
@@ -109,12 +118,32 @@ impl Node {
     pub fn group(fields: Vec<(Name, Self)>) -> Self {
         Self {
             ty: Shared::Static(<()>::TYPE),
+            declared: Shared::Static(<()>::TYPE),
+            doubt: None,
             offset: 0,
             parts: Parts::Fields(fields),
             is_edited: true,
             is_spare: false,
+            is_made: false,
             hidden_until: 0,
             settled_until: 0,
+        }
+    }
+
+    /// Whether its type, or one that wrapped it, has this name.
+    pub fn is_named(&self, name: &str) -> bool {
+        std::iter::successors(Some(&self.declared), |ty| wrapped(ty)).any(|ty| ty.name == name)
+    }
+
+    /// Each part, with the step that leads to it.
+    pub fn children(&mut self) -> Vec<(&str, &mut Self)> {
+        match &mut self.parts {
+            Parts::None => Vec::new(),
+            Parts::Fields(all) => all.iter_mut().map(|(name, node)| (&**name, node)).collect(),
+            Parts::Variants(all) => {
+                all.iter_mut().map(|(name, frame)| (&**name, &mut frame.root)).collect()
+            }
+            Parts::Items(item) => vec![(ITEM, &mut item.root)],
         }
     }
 

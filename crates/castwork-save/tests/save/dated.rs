@@ -60,6 +60,10 @@ fn a_list_that_was_edited_or_cut_is_an_error() {
     assert!(error.to_string().contains("declaration 2, `.drop::<Hero>(\"c\")`, is not"), "{error}");
     assert!(problems::<cut::Cast>(&v2::Cast::new()).contains("a later version of the game"));
 
+    game!(inserted [.drop::<Hero>("a").drop::<Wall>("b").drop::<Hero>("b")] {});
+    let error = from_bytes::<inserted::Cast>(&to_bytes(&v2::Cast::new())).unwrap_err();
+    assert!(error.to_string().contains("declaration 2, `.drop::<Wall>"), "{error}");
+
     let other =
         Migration::new().drop::<v2::Hero>("z").load::<v2::Cast>(&to_bytes(&v2::Cast::new()));
     assert!(other.unwrap_err().to_string().contains("has a `migration:` line"));
@@ -123,7 +127,7 @@ fn a_value_moves_into_the_body_a_struct_or_the_globals_and_back() {
     game!(v3 [
         .rename::<Hero>("hp", "body.hp").rename::<Hero>("xp", "stats.xp").rename::<Hero>("gold", "globals.gold")
         .rename::<Stats>("xp", "lore").rename::<Hero>("stats.lore", "lore").drop::<Hero>("stats")
-        .rename::<Hero>("body.hp", "hp").drop::<()>("hp").rename::<Hero>("globals.gold", "gold")
+        .rename::<Hero>("body.hp", "hp").drop::<()>("hp").rename::<Hero>("globals.gold", "gold").drop::<()>("gold")
     ] { gold: u64, hp: u32, lore: u32 } pod { pub struct Stats {} });
     let mut old = v1::of(v1::Hero { hp: 1, xp: 2, gold: 300 });
     old.spawn(v1::Wall {}).unwrap();
@@ -137,7 +141,7 @@ fn a_value_moves_into_the_body_a_struct_or_the_globals_and_back() {
     old.spawn(v1::Hero::initial()).unwrap();
     assert!(problems::<v2::Cast>(&old).contains("the save has 2 of `Hero` alive"));
     new.view().each::<v2::Hero>(|me, _| me.despawn());
-    assert!(problems::<v3::Cast>(&new).contains("if no `Hero` is alive"));
+    assert!(next::<v3::Cast>(&new).pool::<v3::Hero>().is_empty());
 }
 
 #[test]
@@ -211,4 +215,72 @@ fn a_pool_of_the_games_own_is_not_left_behind_by_a_declaration() {
     let key = Pool::<new::Loot>::named(name);
     let new: new::Cast = upgraded(&old, &Migration::new().pool(key));
     assert_eq!(new.arena().pool(key).unwrap().iter().next().unwrap().n, 8);
+}
+
+#[test]
+fn a_type_that_was_split_merged_or_unwrapped_is_not_guessed_at() {
+    macro_rules! stats {
+        ($name:ident [$($later:tt)*] $fields:tt) => {
+            game!($name [.convert::<Stats, u32, u32>("hp", |hp| hp * 10) $($later)*] $fields pod {
+                pub struct Stats { pub hp: u32 }
+                pub struct Pet { pub hp: u32 }
+            });
+        };
+    }
+    game!(one [] { own: Stats, pet: Stats } pod { pub struct Stats { pub hp: u32 } });
+    game!(two [] { own: Stats, pet: Pet } pod { pub struct Stats { pub hp: u32 } pub struct Pet { pub hp: u32 } });
+    let one = one::of(one::Hero { own: one::Stats { hp: 1 }, pet: one::Stats { hp: 2 } });
+    let two = two::of(two::Hero { own: two::Stats { hp: 1 }, pet: two::Pet { hp: 2 } });
+
+    stats!(split [] { own: Stats, pet: Pet });
+    stats!(merged [] { own: Stats, pet: Stats });
+    assert!(
+        problems::<split::Cast>(&one).starts_with("`Hero.pet` is `Stats` in the save and another")
+    );
+    assert!(
+        problems::<merged::Cast>(&two).starts_with("`Hero.pet` is `Pet` in the save and another")
+    );
+
+    stats!(split_later [.convert::<Hero, Stats, Pet>("pet", |it| Pet { hp: it.hp })] { own: Stats, pet: Pet });
+    stats!(merged_later [.convert::<Hero, Pet, Stats>("pet", |it| Stats { hp: it.hp })] { own: Stats, pet: Stats });
+    stats!(dropped [.drop::<Hero>("pet")] { own: Stats });
+    assert_eq!((split_later::hero(&one).pet.hp, merged_later::hero(&two).pet.hp), (20, 2));
+    assert_eq!(dropped::hero(&one).own.hp, 10);
+
+    game!(renamed [.convert::<Life, u32, u32>("hp", |hp| hp * 10).rename::<Hero>("own.hp", "hp").drop::<Hero>("pet")]
+        { hp: u32 } pod { pub struct Life {} });
+    assert_eq!(renamed::hero(&one).hp, 10);
+
+    game!(wrapped [] { gold: Gold } pod { pub struct Gold(pub u32); });
+    game!(bare [.convert_whole(|it: Gold| Gold(it.0 * 100))] { gold: u32 } pod { pub struct Gold(pub u32); });
+    assert!(
+        problems::<bare::Cast>(&wrapped::Cast::new()).contains("may or may not be meant for it")
+    );
+}
+
+#[test]
+fn a_kind_that_is_gone_still_gives_what_moved_out_of_it_and_its_tags_die() {
+    game!(old [] { gold: u32 } with { globals: Last; } pod { pub struct Last { pub foe: castwork::ActorTag } });
+    version!(new {
+        pod! { pub struct Last { pub gold: u32 = 0, pub foe: castwork::ActorTag, pub _pad: u16 } pub struct Player {} }
+        cast! {
+            globals: Last;
+            migration: || Migration::new().rename_kind("Hero", "Player")
+                .rename::<Player>("gold", "globals.gold").drop_store(StoreName::game(0));
+            chests: Chest [1] {}
+        }
+        pin_stores! { Chest = 0 }
+    });
+    let mut old = old::of(old::Hero { gold: 7 });
+    old.globals_mut().foe = old::Kind::Hero.tag();
+    let last = *next::<new::Cast>(&old).globals();
+    assert_eq!((last.gold, new::Kind::from_tag(last.foe)), (7, None));
+}
+
+#[test]
+fn a_field_cannot_move_out_of_what_a_conversion_gives_unseen() {
+    game!(old [] { aim: u32 });
+    game!(new [.convert::<Hero, u32, Aim>("aim", |x| Aim { x }).rename::<Hero>("aim.y", "y")]
+        { aim: Aim, y: u32 = 0 } pod { pub struct Aim { pub x: u32 } });
+    assert!(problems::<new::Cast>(&old::Cast::new()).contains("a `pod!` copy of `Aim` as it was"));
 }

@@ -29,7 +29,7 @@ fn saved_game() -> Cast {
 fn version_1_opens_whole() {
     assert_eq!(SaveFile::parse(VERSION_1).unwrap().version, 1);
     let unpinned::Loaded { cast: loaded, extra: runner, .. } =
-        unpinned::load::<Cast, u64>(VERSION_1, false).unwrap();
+        unpinned::load::<Cast, u64>(VERSION_1).unwrap();
     let expected = saved_game();
     assert_eq!(loaded.diff(&expected).to_string(), "");
     assert_eq!((loaded.checksum(), runner), (expected.checksum(), Some(77)));

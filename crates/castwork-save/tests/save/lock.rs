@@ -12,6 +12,7 @@ macro_rules! game {
             cast! {
                 body: Body;
                 spare: 1024;
+                grid: u8 [4, 3];
                 migration: || Migration::new() $($declarations)*;
                 dogs: Dog [2] { bag: List<Handle<Actor>, 2>, ai: Stored<Ai>, name: Text<3> }
                 $($kinds)*
@@ -29,6 +30,7 @@ version 1 {
     migration;
     body Body { at: [f32; 2] };
     globals ();
+    grid [4, 3] u8;
     kind [2] Dog { bag: List<Handle<Actor>, 2>, ai: enum Ai { Idle, Chase { 0: Handle<Dog 0> } }, name: Text<3> };
     kind [16] Sheep { wool: u8 };
 }
@@ -60,6 +62,7 @@ fn an_edit_that_would_refuse_or_misread_a_save_is_told_its_line() {
     fails(VERSION_1, &shrunk::Cast::new(), "`.drop_overflow(StoreName::game(1))` to lose");
     fails(VERSION_1, &retired::Cast::new(), "`.drop_store(StoreName::game(1))` to lose");
     fails(VERSION_1, &replaced::Cast::new(), "`.rename_kind(\"Sheep\", \"Goat\")`");
+    fails(&VERSION_1.replace("[4, 3]", "[4, 5]"), &v1::Cast::new(), "(StoreName::GRID)` to lose");
     fails(&VERSION_1.replace("migration", "migration 12"), &v2::Cast::new(), "only to its end");
 
     let (mut cast, lock) = (v1::Cast::new(), VERSION_1.replace(";\n}", "; pool 7 [4] u8; }"));
@@ -72,7 +75,7 @@ fn a_lock_reads_the_same_however_an_editor_saved_it() {
     let windows =
         format!("\u{feff}# ours\n{VERSION_1}").replace('\n', " \r\n").replace("    ", "\t");
     assert_eq!([VERSION_1, &windows].map(|lock| verdict(lock, &v1::Cast::new())), ["", ""]);
-    fails(&VERSION_1.replace("u8", "u9"), &v1::Cast::new(), "line 7: there is no type \"u9\"");
+    fails(&VERSION_1.replace("u8", "u9"), &v1::Cast::new(), "line 6: there is no type \"u9\"");
     fails(&format!("<<<<<<< HEAD\n{VERSION_1}"), &v1::Cast::new(), "line 1: `version` should be");
     fails(&VERSION_1.replace("u8", &"[".repeat(100_000)), &v1::Cast::new(), "32 deep");
     for len in 0..VERSION_1.len() - 1 {

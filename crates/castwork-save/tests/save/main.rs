@@ -22,6 +22,7 @@ mod exercise;
 mod files;
 mod fixture;
 mod game;
+mod grids;
 mod hostile;
 mod lock;
 mod round_trips;

@@ -56,7 +56,7 @@ fn a_runners_value_is_kept_and_never_lost_unasked() {
     let cast = played(2, 50);
     let save = unpinned::to_bytes(cast.arena(), &[7u32, 9]);
     let unpinned::Loaded { cast: loaded, extra: runner, .. } =
-        unpinned::load::<Cast, [u64; 2]>(&save, false).unwrap();
+        unpinned::load::<Cast, [u64; 2]>(&save).unwrap();
     assert_eq!((loaded.checksum(), runner), (cast.checksum(), Some([7, 9])));
 
     let error = from_bytes::<Cast>(&save).err().unwrap().to_string();
@@ -64,7 +64,7 @@ fn a_runners_value_is_kept_and_never_lost_unasked() {
     let alone: Cast = Migration::new().drop_store(StoreName::RUNNER).load(&save).unwrap();
     assert_eq!(alone.checksum(), cast.checksum());
 
-    let none = unpinned::load::<Cast, u32>(&to_bytes(&cast), false).unwrap().extra;
+    let none = unpinned::load::<Cast, u32>(&to_bytes(&cast)).unwrap().extra;
     assert_eq!(none, None);
 }
 

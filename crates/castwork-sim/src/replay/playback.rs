@@ -31,8 +31,8 @@ pub struct Playback<S: Sim> {
     replay: Replay,
     runner: Runner<S>,
     last_match: u64,
-    /// Whether the file's cast has today's fingerprint.
-    is_same_cast: bool,
+    /// The first keyframe that was found to differ by value, since the ticks after it cannot tell.
+    diverged: Option<u64>,
     by_value: bool,
     /// The runner takes a checkpoint this often, the first time that it gets that far.
     checkpoint_ticks: u64,
@@ -127,6 +127,9 @@ impl<S: Sim> Playback<S> {
         while self.runner.tick() < tick {
             self.advance(false)?;
         }
+        if let Some(tick) = self.diverged.filter(|&diverged| diverged <= tick) {
+            return Err(ReplayError::Mismatch { tick, last_match: self.last_match.min(tick) });
+        }
         self.compare()
     }
 
@@ -177,7 +180,7 @@ impl<S: Sim> Playback<S> {
             replay: replay.clone(),
             runner,
             last_match: 0,
-            is_same_cast,
+            diverged: None,
             by_value: !is_same_cast || replay.checksum_version() != RUNNER_CHECKSUM_VERSION,
             checkpoint_ticks: (ticks / MAX_CHECKPOINTS + 1).max(MIN_CHECKPOINT_TICKS),
             run: 0,
@@ -195,7 +198,7 @@ impl<S: Sim> Playback<S> {
         let contents = &self.replay.0;
         let state = &contents.states[index];
         let save = &contents.bytes[state.save.clone()];
-        let is_edited = self.runner.load_snapshot(save, state.head.progress, self.is_same_cast);
+        let is_edited = self.runner.load_snapshot(save, state.head.progress);
         self.by_value |= is_edited.map_err(ReplayError::BadState)?;
         self.last_match = self.runner.tick();
         if !self.by_value && self.runner.checksum() != state.head.checksum {
@@ -249,7 +252,8 @@ impl<S: Sim> Playback<S> {
             return Ok(());
         };
         let save = &contents.bytes[contents.states[index].save.clone()];
-        if !self.runner.agrees_with(save, self.is_same_cast).map_err(ReplayError::BadState)? {
+        if !self.runner.agrees_with(save).map_err(ReplayError::BadState)? {
+            self.diverged.get_or_insert(tick);
             return Err(ReplayError::Mismatch { tick, last_match: self.last_match });
         }
         self.last_match = tick;

@@ -85,7 +85,7 @@ impl<S: Sim> Runner<S> {
     /// outside the cast stay as they are, and a history starts again from the loaded tick.
     pub fn load_bytes(&mut self, bytes: &[u8]) -> Result<(), SaveError> {
         pinned(self.sim.__cast());
-        self.load(bytes, false)
+        self.load(bytes)
     }
 
     /// [`load_bytes`](Self::load_bytes) from a file. [`SaveError::is_not_found`] tells whether
@@ -107,7 +107,7 @@ impl<S: Sim> Runner<S> {
     /// Carries on from a [`snapshot`](Self::snapshot) of this build, as a player who joins a match
     /// does. Its bytes need not be trusted.
     pub fn resume_snapshot(&mut self, bytes: &[u8]) -> Result<(), SaveError> {
-        self.load(bytes, true)
+        self.load(bytes)
     }
 
     /// Carries on from `progress` and a snapshot, and tells whether the migration edited it. A game
@@ -116,11 +116,10 @@ impl<S: Sim> Runner<S> {
         &mut self,
         bytes: &[u8],
         progress: Progress,
-        is_current: bool,
     ) -> Result<bool, Error> {
         let mut is_edited = false;
         if let Some(cast) = self.sim.__cast_mut() {
-            let loaded = unpinned::load::<_, Progress>(bytes, is_current)?;
+            let loaded = unpinned::load::<_, Progress>(bytes)?;
             is_edited = loaded.is_edited;
             overwrite(cast, &loaded.cast);
         }
@@ -129,15 +128,15 @@ impl<S: Sim> Runner<S> {
     }
 
     /// Whether the game has every value that a snapshot from an earlier version has.
-    pub(crate) fn agrees_with(&self, bytes: &[u8], is_current: bool) -> Result<bool, Error> {
+    pub(crate) fn agrees_with(&self, bytes: &[u8]) -> Result<bool, Error> {
         let Some(cast) = self.sim.__cast() else { return Ok(false) };
-        let loaded = unpinned::load(bytes, is_current)?;
+        let loaded = unpinned::load(bytes)?;
         Ok(loaded.extra == Some(self.progress) && loaded.agrees_with(cast))
     }
 
-    fn load(&mut self, bytes: &[u8], is_current: bool) -> Result<(), SaveError> {
+    fn load(&mut self, bytes: &[u8]) -> Result<(), SaveError> {
         let cast = self.sim.__cast_mut().ok_or(SaveError::NoRunner)?;
-        let loaded = unpinned::load(bytes, is_current)?;
+        let loaded = unpinned::load(bytes)?;
         let progress = loaded.extra.ok_or(SaveError::NoRunner)?;
         overwrite(cast, &loaded.cast);
         self.resume(progress);

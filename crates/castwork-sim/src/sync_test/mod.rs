@@ -199,9 +199,7 @@ impl<S: Rewind, F: Start<S>> SyncTest<S, F> {
     /// A fresh game that has loaded the present tick, if it is a cast.
     fn load(&mut self) -> Option<Runner<S>> {
         let (save, mut loaded) = (self.runner.snapshot()?, self.start.fresh());
-        loaded
-            .load_snapshot(&save, self.runner.progress(), true)
-            .expect("a build loads its own saves");
+        loaded.load_snapshot(&save, self.runner.progress()).expect("a build loads its own saves");
         Some(loaded)
     }
 }

@@ -81,7 +81,8 @@ fn a_game_that_plays_otherwise_is_caught_at_a_keyframe_or_the_end() {
             matches!(error, ReplayError::Mismatch { tick, last_match: 0 } if tick == caught),
             "{error}"
         );
-        assert!(replay.play("ants", quicker::Cast::new()).unwrap().seek(caught).is_err());
+        let mut playback = replay.play("ants", quicker::Cast::new()).unwrap();
+        assert!(playback.seek(caught).is_err() && playback.seek(1000.min(caught + 5)).is_err());
         assert!(replay.verify("ants", cramped::Cast::new()).is_err());
         let error = replay.verify("ants", unmigrated::Cast::new()).unwrap_err().to_string();
         assert!(error.contains("`.rename::<Ant>(\"x\""), "{error}");
