@@ -1,7 +1,7 @@
 //! The replay that a match writes as its frames are confirmed.
 
 use crate::Event;
-use castwork_sim::{Encode, Players, Recorder, ReplayError};
+use castwork_sim::{Encode, Players, Recorder, ReplayError, Runner, Sim};
 use std::io::{self, Write};
 use std::sync::{Mutex, PoisonError};
 
@@ -48,6 +48,11 @@ impl<I: Encode> Recording<I> {
     ) {
         let recorded = self.recorder.as_mut().map(|to| to.record_with(inputs, present, checksum));
         self.fail(recorded.and_then(Result::err), events);
+    }
+
+    pub fn observe(&mut self, runner: &Runner<impl Sim<Input = I>>, events: &mut Vec<Event>) {
+        let observed = self.recorder.as_mut().map(|to| to.observe(runner));
+        self.fail(observed.and_then(Result::err), events);
     }
 
     pub fn finish(&mut self, events: &mut Vec<Event>) {

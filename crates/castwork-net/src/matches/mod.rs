@@ -170,12 +170,17 @@ impl<S: Sim, T: Transport> Match<S, T> {
         out: impl Write + Send + 'static,
         game: &str,
     ) -> Result<(), ReplayError> {
-        if self.peer.is_lost || !self.peer.is_member() && self.list.is_empty() {
+        let peer = &mut self.peer;
+        if peer.is_lost || !peer.is_member() && self.list.is_empty() {
             let waiting = Some((Sink::new(out), game.into()));
-            self.peer.playback.recording = Recording { waiting, ..Recording::OFF };
+            peer.playback.recording = Recording { waiting, ..Recording::OFF };
             return Ok(());
         }
-        self.peer.playback.record(Sink::new(out), game)
+        peer.playback.record(Sink::new(out), game)?;
+        if peer.outcome.is_some() {
+            peer.playback.recording.finish(&mut Vec::new());
+        }
+        Ok(())
     }
 
     /// Why the recording stopped early, if it did.

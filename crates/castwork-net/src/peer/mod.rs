@@ -224,6 +224,9 @@ impl<S: Sim> Peer<S> {
     pub fn end(&mut self, outcome: Result<(), MatchError>) {
         if self.outcome.is_none() {
             let dropped = if self.is_lost { Ok(()) } else { self.playback.drop_guesses() };
+            if !self.is_lost {
+                self.playback.observe(&mut self.news.events);
+            }
             if let Err(MatchError::Desync(desync)) = &outcome {
                 // The history of a game that is no cast may not reach it.
                 let _ = self.playback.runner.restore(desync.tick);

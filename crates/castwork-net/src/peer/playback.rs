@@ -11,6 +11,8 @@ use std::collections::{BTreeMap, VecDeque};
 
 /// However rarely peers compare checksums, a replay gets one this often.
 const REPLAY_CHECK_EVERY: u64 = 60;
+/// The recorder counts populations this often. Showing it a settled state costs a rewind.
+const OBSERVE_EVERY: u64 = 60;
 
 /// Starts a history of that depth, and says whether the game can have one.
 pub(crate) type KeepHistory<S> = fn(&mut Runner<S>, usize) -> Result<bool, HistoryError>;
@@ -25,6 +27,8 @@ pub(super) struct Row {
 pub(crate) struct Playback<S: Sim> {
     pub runner: Runner<S>,
     pub recording: Recording<S::Input>,
+    /// The tick of the last state that the recording was shown.
+    observed: u64,
     /// Every tick before this one has been played from its frame.
     pub(super) settled: u64,
     /// The last frame that was settled.
@@ -46,6 +50,7 @@ pub(crate) struct Playback<S: Sim> {
 impl<S: Sim> Playback<S> {
     pub fn new(runner: Runner<S>, keep_history: KeepHistory<S>) -> Self {
         Self {
+            observed: runner.tick(),
             settled: runner.tick(),
             runner,
             recording: Recording::OFF,
@@ -149,7 +154,19 @@ impl<S: Sim> Playback<S> {
     pub(super) fn settle(&mut self, events: &mut Vec<Event>) -> Option<Option<u64>> {
         let (_, checksum) = self.played.pop_front_if(|_| !self.frames.is_empty())?;
         self.pass(checksum, events);
+        if self.settled >= self.observed + OBSERVE_EVERY {
+            self.observe(events);
+        }
         Some(checksum)
+    }
+
+    /// Shows the recording a cast's settled state, for its populations, keyframes and last state.
+    pub(super) fn observe(&mut self, events: &mut Vec<Event>) {
+        if self.recording.recorder.is_some() && self.runner.arena().is_some() {
+            let mut recording = std::mem::replace(&mut self.recording, Recording::OFF);
+            self.at(self.settled, |runner| recording.observe(runner, events));
+            (self.recording, self.observed) = (recording, self.settled);
+        }
     }
 
     /// Records the next frame, and tells of those who come and go in it.
@@ -203,6 +220,7 @@ impl<S: Sim> Playback<S> {
         let recorder = self.at(self.settled, |runner| Recorder::new(out, game, seats, runner));
         let recorder = recorder.ok_or(ReplayError::Unrecorded(now))??;
         self.recording = Recording { recorder: Some(recorder), ..Recording::OFF };
+        self.observed = self.settled;
         Ok(())
     }
 

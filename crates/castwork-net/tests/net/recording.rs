@@ -2,7 +2,71 @@ use crate::desyncs::faulty;
 use crate::game::Game;
 use crate::table::*;
 use castwork::net::*;
-use castwork::sim::ReplayError;
+use castwork::sim::{ReplayError, Runner};
+
+/// A game that keeps its last 100 ticks' inputs, in a pool of some size. `$bonus` changes its rules.
+macro_rules! version {
+    ($name:ident, $capacity:literal, $bonus:literal) => {
+        mod $name {
+            use castwork::sim::{Rng, Sim, cast_state};
+
+            castwork::cast! { marks: Mark [$capacity] { life: u32, sum: u32 } }
+
+            impl Sim for Cast {
+                type Input = u8;
+                cast_state!();
+
+                fn step(&mut self, inputs: &[u8], _: &mut Rng) {
+                    let sum = inputs.iter().fold($bonus, |sum, &it| sum * 16 + u32::from(it));
+                    self.view().marks.retain(|_, mark| {
+                        mark.life -= 1;
+                        mark.life > 0
+                    });
+                    self.spawn(Mark { life: 100, sum }).unwrap();
+                }
+            }
+        }
+    };
+}
+version!(released, 128, 0);
+version!(grown, 512, 0);
+version!(rebalanced, 512, 1);
+
+#[test]
+fn a_replay_ends_with_the_confirmed_state_and_is_checked_by_value_once_a_pool_has_grown() {
+    for (mode, host_dies) in MODES.into_iter().flat_map(|mode| [(mode, false), (mode, true)]) {
+        let link = Link::new(1, rough());
+        let runner = || Runner::new(released::Cast::new(), SEED);
+        let seat = |number| join(&link, mode, runner(), (number, 2), Settings::default());
+        let mut table = Table { peers: vec![seat(0), seat(1)], link };
+        let disk = Disk::recording(&mut table.peers[1], usize::MAX);
+        table.run_until(|peers| peers[1].tick() > 1900);
+        let guest = &table.peers[1];
+        assert_eq!(guest.tick() > guest.game.confirmed_tick(), mode == Mode::Rollback);
+        table.peers[0].paused = host_dies;
+        table.finish_at(2000);
+
+        let (replay, end) = (disk.replay(), table.peers[1].game.confirmed_tick());
+        assert_eq!(end < 2000, host_dies);
+        assert_eq!(Vec::from_iter(replay.keyframes()), [1800, end]);
+        let counts = replay.populations().map(|(tick, _, live)| (tick, live));
+        assert_eq!(Vec::from_iter(counts), [(60, 60), (120, 100)]);
+        let same = replay.verify("test", released::Cast::new()).unwrap();
+        assert_eq!(same.checksum, table.peers[1].game.runner().checksum());
+        let later = replay.verify("test", grown::Cast::new()).unwrap();
+        assert_eq!((later.by_value, later.checked_to), (true, end));
+        let changed = replay.verify("test", rebalanced::Cast::new());
+        assert!(matches!(changed, Err(ReplayError::Mismatch { .. })), "{changed:?}");
+    }
+}
+
+#[test]
+fn a_recording_that_begins_after_the_last_tick_is_finished() {
+    let mut table = Table::new(Link::new(1, rough()), Mode::Rollback, 2, Settings::default());
+    table.finish_at(50);
+    let replay = Disk::recording(&mut table.peers[0], usize::MAX).replay();
+    assert_eq!((replay.end_tick(), replay.is_cut_short()), (50, false));
+}
 
 #[test]
 fn a_replay_holds_the_confirmed_inputs_and_departures_from_any_tick() {

@@ -256,7 +256,7 @@ impl<S: Sim<Input = u8>> Table<S> {
 pub struct Disk(pub Arc<Mutex<Vec<u8>>>, usize);
 
 impl Disk {
-    pub fn recording(peer: &mut Peer, room: usize) -> Self {
+    pub fn recording<S: Sim>(peer: &mut Peer<S>, room: usize) -> Self {
         let disk = Self(Arc::default(), room);
         peer.game.record(disk.clone(), "test").unwrap();
         disk
