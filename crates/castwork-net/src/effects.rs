@@ -4,6 +4,7 @@ use crate::settings::MAX_WINDOW;
 use crate::{EffectId, Event};
 use castwork_sim::Effect;
 use std::collections::HashMap;
+use std::ops::Range;
 
 /// The effects reported for each tick that could still be played again.
 pub(crate) struct Reported {
@@ -15,6 +16,17 @@ pub(crate) struct Reported {
 impl Reported {
     pub fn new() -> Self {
         Self { ticks: vec![(0, Vec::new()); MAX_WINDOW as usize + 1], next_id: 0 }
+    }
+
+    /// Takes back what was reported for ticks that this peer guessed and will not play again.
+    pub fn cancel(&mut self, ticks: Range<u64>, events: &mut Vec<Event>) {
+        for (tick, reported) in &mut self.ticks {
+            if ticks.contains(tick) {
+                let tick = *tick;
+                let cancelled = |(id, effect)| Event::Cancelled { id, tick, effect };
+                events.extend(reported.drain(..).map(cancelled));
+            }
+        }
     }
 
     /// Reports what a step from `tick` raised or, if it is played again, how that has changed.

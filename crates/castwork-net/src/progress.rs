@@ -117,7 +117,7 @@ pub enum Event {
         tick: u64,
     },
     /// This peer took its state from another, to join or to recover. Any handle that the renderer
-    /// kept can name another actor.
+    /// kept can name another actor. The ticks in between are not played, and raise no effects.
     Loaded {
         /// The state's tick.
         tick: u64,

@@ -31,8 +31,13 @@ impl<S: Sim, T: Transport> Match<S, T> {
         }
         let mut progress = std::mem::replace(&mut self.peer.news, Progress::new());
         if let Some(outcome) = &self.peer.outcome {
+            // An error carries no progress, so it waits a call if that would lose any news.
+            let has_news = !(progress.events.is_empty() && progress.messages.is_empty())
+                || progress.desync.is_some();
             progress.status = match self.role {
-                Role::Over => outcome.clone().map(|()| Status::Ended)?,
+                Role::Over if outcome.is_ok() || !has_news => {
+                    outcome.clone().map(|()| Status::Ended)?
+                }
                 _ => Status::Closing,
             };
         }

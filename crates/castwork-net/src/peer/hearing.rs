@@ -162,6 +162,11 @@ impl<S: Sim> Peer<S> {
             None => self.place.is_some() && (settled..=confirmed).contains(&tick),
         };
         require(fits && tick < MAX_TICK, Cause::Malformed)?;
+        if state.is_some() {
+            let closed =
+                self.playback.close_guesses(tick, &self.fit.settings, &mut self.news.events);
+            require(closed.is_ok(), Cause::OutOfTurn)?;
+        }
         if place.is_some() {
             self.playback.frames.clear();
             self.playback.early.clear();

@@ -223,7 +223,8 @@ impl<S: Sim> Peer<S> {
     /// Ends its part, unless it has ended. The runner is left at a confirmed tick.
     pub fn end(&mut self, outcome: Result<(), MatchError>) {
         if self.outcome.is_none() {
-            let dropped = if self.is_lost { Ok(()) } else { self.playback.drop_guesses() };
+            let dropped = self.playback.drop_guesses();
+            self.playback.effects.cancel(self.playback.settled..u64::MAX, &mut self.news.events);
             if !self.is_lost {
                 self.playback.observe(&mut self.news.events);
             }

@@ -42,7 +42,7 @@ pub(crate) struct Playback<S: Sim> {
     keep_history: KeepHistory<S>,
     has_history: bool,
     pub(super) depth: u64,
-    effects: Reported,
+    pub(super) effects: Reported,
     /// Kept for its memory.
     inputs: Vec<S::Input>,
 }
@@ -192,10 +192,28 @@ impl<S: Sim> Playback<S> {
         {}
     }
 
+    /// Before it takes the state of `tick`: no guess of an earlier one will be played again, so each
+    /// is corrected now if its frame is here, and cancelled if not.
+    pub(super) fn close_guesses(
+        &mut self,
+        tick: u64,
+        settings: &Settings,
+        events: &mut Vec<Event>,
+    ) -> Result<(), HistoryError> {
+        let known = self.reached().min(self.confirmed()).min(tick).max(self.settled);
+        self.effects.cancel(known..tick, events);
+        if !self.played.is_empty() {
+            self.played.truncate((known - self.settled) as usize);
+            self.play(known, (Seats::NONE, |_| None), settings, events)?;
+            self.played.clear();
+            self.runner.restore(self.settled)?;
+        }
+        Ok(())
+    }
+
     /// The runner has been given another peer's state. The frames before it go by unplayed.
     pub(super) fn skip_to_runner(&mut self, seats: usize, events: &mut Vec<Event>) {
         let tick = self.runner.tick();
-        self.played.clear();
         (self.settled..tick.min(self.confirmed())).for_each(|_| self.pass(None, events));
         if self.settled != tick {
             let broken = self.recording.recorder.as_ref().map(|_| ReplayError::Unrecorded(tick));

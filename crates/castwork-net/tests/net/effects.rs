@@ -1,3 +1,4 @@
+use crate::desyncs::faulty;
 use crate::game::{Beep, Drum};
 use crate::table::*;
 use castwork::net::*;
@@ -90,4 +91,53 @@ fn a_right_guess_plays_nothing_again() {
     }
     assert!(table.peers[0].tick() > table.peers[0].game.confirmed_tick());
     assert_eq!(table.peers[0].replayed.iter().sum::<u32>(), 0);
+}
+
+#[test]
+fn no_wrong_guess_stands_and_no_right_one_is_cancelled_when_a_peer_recovers() {
+    for seed in 0..8 {
+        let link = Link::new(seed, Conditions { loss: 0.1, ..latency(5) });
+        let mut table = faulty(link, Mode::Rollback, 3, Settings::default(), 100);
+        table.finish_at(300);
+        let [right, recovered] = [0, 1].map(|peer| standing_beeps(&table.peers[peer].events));
+        let events = &table.peers[1].events;
+        assert!(events.iter().any(|event| matches!(event, Event::Loaded { .. })));
+        // It skips some ticks. Each that it played has the effects of the confirmed inputs.
+        let drums = standing(events).into_iter().filter(|it| it.1.get::<Drum>().is_some());
+        let played = Vec::from_iter(drums.map(|(tick, _)| tick));
+        let expected = right.into_iter().filter(|(tick, _)| played.contains(tick));
+        assert_eq!(recovered, Vec::from_iter(expected), "seed {seed}");
+        assert!(cancelled(events).all(|effect| effect.get::<Drum>().is_none()));
+    }
+}
+
+#[test]
+fn guesses_are_cancelled_when_a_peer_takes_a_state_after_an_outage() {
+    let mut table = Table::hosted(Link::new(1, latency(5)), 2, Settings::default());
+    let guest = table.join(1);
+    table.run(100);
+    table.link.set_conditions(dead());
+    table.run(30);
+    let (settled, reached) = (table.peers[guest].game.confirmed_tick(), table.peers[guest].tick());
+    assert!(reached > settled);
+    table.peers[guest].paused = true;
+    table.run(6000);
+    table.link.set_conditions(latency(5));
+    table.peers[guest].paused = false;
+    table.run(300);
+    let events = &table.peers[guest].events;
+    assert_eq!(events.iter().filter(|it| matches!(it, Event::Loaded { .. })).count(), 2);
+    assert!(standing(events).iter().all(|(tick, _)| !(settled..reached).contains(tick)));
+}
+
+#[test]
+fn guesses_are_cancelled_before_the_error_when_the_host_dies() {
+    let mut table = Table::new(Link::new(1, latency(5)), Mode::Rollback, 2, Settings::default());
+    table.run(100);
+    table.peers[0].paused = true;
+    table.finish();
+    let guest = &table.peers[1];
+    assert_eq!(*guest.error(), MatchError::Broken { tick: guest.tick() });
+    let last = standing(&guest.events).into_iter().map(|(tick, _)| tick).max();
+    assert_eq!(last, Some(guest.tick() - 1));
 }
