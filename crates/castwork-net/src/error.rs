@@ -27,7 +27,8 @@ pub enum MatchError {
     /// This address, from an invite or for one, is none that the transport can read back.
     #[error("{0:?} is no address that this transport can reach")]
     BadAddress(String),
-    /// The host, or a listed player, did not answer within `connect_timeout`.
+    /// The host, or a listed player, did not answer within `connect_timeout`, or the host went
+    /// silent before this joiner had a state.
     #[error("player {player} at {address} did not answer: {}", advice(send_error.as_ref()))]
     NoAnswer {
         /// The first such player, or 0 for the host.

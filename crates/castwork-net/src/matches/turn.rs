@@ -63,6 +63,10 @@ impl<S: Sim, T: Transport> Match<S, T> {
         let is_under_way = self.peer.has_begun || self.list.is_empty() && self.peer.is_member();
         if is_under_way && now > guest.heard_at + timeout.max(self.peer.settings().at_least(0)) {
             self.wire.lines().into_iter().for_each(|line| self.wire.cut(line));
+            if !self.peer.has_state() {
+                // `Broken` would invite it to host from a state that was never the match's.
+                return self.give_up(0, guest.address.to_string());
+            }
             self.peer.end(Err(MatchError::Broken { tick: self.peer.confirmed_tick() }));
         } else if !is_under_way && now >= guest.heard_at.saturating_add(connect_timeout) {
             self.give_up(0, guest.address.to_string());

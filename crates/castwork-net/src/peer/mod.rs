@@ -181,6 +181,11 @@ impl<S: Sim> Peer<S> {
         self.place.is_some() || self.seats != Seats::NONE || self.standing != Standing::Away
     }
 
+    /// Whether its runner has ever held a state of the match.
+    pub fn has_state(&self) -> bool {
+        self.has_begun || self.place.is_some()
+    }
+
     pub fn confirmed_tick(&self) -> u64 {
         self.playback.settled
     }

@@ -59,6 +59,33 @@ fn when_the_host_dies_each_peer_holds_a_confirmed_state_from_which_it_can_host()
 }
 
 #[test]
+fn a_joiner_whose_host_dies_before_its_state_comes_is_not_told_that_it_holds_one() {
+    let mut table = Table::hosted(Link::new(1, latency(2)), 3, Settings::default());
+    table.run(100);
+    // The host gives out a state at most four times a second, so the second joiner waits for its own.
+    let invite = table.peers[0].game.invite().unwrap();
+    table.join_with(&invite, Settings::default());
+    table.run(5);
+    let late = table.join_with(&invite, Settings::default());
+    table.run_until(|peers| peers[late].game.ticket().is_some());
+    table.link.set_conditions(dead());
+    table.peers[0].paused = true;
+    table.finish();
+    assert_eq!(table.peers[late].events, []);
+    assert!(matches!(table.peers[late].error(), MatchError::NoAnswer { player: 0, .. }));
+}
+
+#[test]
+fn a_peer_that_awaits_the_right_state_is_at_a_confirmed_tick_when_its_host_dies() {
+    let link = Link::new(1, latency(5));
+    let mut table = crate::desyncs::faulty(link, Mode::Rollback, 2, Settings::default(), 100);
+    table.run_until(|peers| !peers[1].desyncs.is_empty());
+    table.peers[0].paused = true;
+    table.finish();
+    assert_eq!(*table.peers[1].error(), MatchError::Broken { tick: table.peers[1].tick() });
+}
+
+#[test]
 fn a_player_or_the_host_can_leave_while_another_freezes() {
     for (leaver, frozen) in [(2, 0), (0, 1), (0, 2), (2, 1)] {
         for (tick_rate, delay) in
