@@ -202,7 +202,11 @@ impl<S: Sim, T: Transport> Match<S, T> {
     /// judge a winner by. It costs a rewind, and plays nothing again.
     ///
     /// It is `None` until [`confirmed_tick`](Self::confirmed_tick) reaches `tick`, and again once
-    /// the history has dropped it. So ask after each `advance`.
+    /// the history has dropped it. So ask after each `advance`: the next one then keeps the tick in
+    /// reach, however far it has to catch up.
+    ///
+    /// A tick that [`Loaded`](crate::Event::Loaded) passes over is never shown. A lockstep game that
+    /// is no cast has no history, and shows only its present tick.
     ///
     /// ```no_run
     /// # use castwork::net::Match;
@@ -213,8 +217,11 @@ impl<S: Sim, T: Transport> Match<S, T> {
     /// # }
     /// ```
     pub fn confirmed<R>(&mut self, tick: u64, look: impl FnOnce(&Runner<S>) -> R) -> Option<R> {
-        (tick <= self.confirmed_tick() && !self.peer.is_lost)
-            .then(|| self.peer.playback.at(tick, look))?
+        if tick > self.confirmed_tick() {
+            self.peer.awaited = self.peer.awaited.min(tick);
+            return None;
+        }
+        (!self.peer.is_lost).then(|| self.peer.playback.at(tick, look))?
     }
 
     /// Gives the runner back.

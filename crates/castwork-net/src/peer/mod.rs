@@ -57,6 +57,8 @@ pub(crate) struct Peer<S: Sim> {
     inputs: Inputs,
     /// It plays no tick from this one on.
     stop: u64,
+    /// The first unconfirmed tick that the game has asked to see since the last call.
+    pub awaited: u64,
     /// Its state is wrong, or it has yet to be sent one.
     pub is_lost: bool,
     /// The last time that its own state went wrong.
@@ -111,6 +113,7 @@ impl<S: Sim> Peer<S> {
             place: None,
             inputs: Inputs::default(),
             stop: u64::MAX,
+            awaited: u64::MAX,
             fault: None,
             checks: VecDeque::new(),
             unreported: 0,

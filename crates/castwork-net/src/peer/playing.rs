@@ -123,7 +123,10 @@ impl<S: Sim> Peer<S> {
             }
             _ => confirmed,
         };
-        let target = wanted.min(most).max(reached).min(self.stop);
+        // The history must still reach a tick that the game is waiting to see.
+        let in_reach =
+            std::mem::replace(&mut self.awaited, u64::MAX).saturating_add(self.playback.depth);
+        let target = wanted.min(most).min(in_reach).max(reached).min(self.stop);
         self.judge();
         self.playback.deepen(self.fit.depth())?;
         while !self.is_lost {

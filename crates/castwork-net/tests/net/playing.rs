@@ -334,6 +334,27 @@ fn every_peer_saves_the_same_confirmed_tick() {
 }
 
 #[test]
+fn a_peer_that_catches_up_shows_the_tick_that_it_is_asked_for() {
+    for mode in MODES {
+        let mut table = Table::new(Link::new(1, rough()), mode, 2, Settings::default());
+        table.run(100);
+        let tick = table.peers[1].tick() + 20;
+        assert_eq!(table.peers[1].game.confirmed(tick, Runner::checksum), None);
+        table.peers[1].paused = true;
+        let mut seen = [None, None];
+        for call in 0..400 {
+            table.peers[1].paused &= call < 200;
+            table.tick();
+            for (peer, seen) in table.peers.iter_mut().zip(&mut seen) {
+                *seen = seen.or_else(|| peer.game.confirmed(tick, Runner::checksum));
+            }
+        }
+        assert!(seen[0].is_some() && seen[0] == seen[1], "{seen:?}");
+        table.finish_alike(&[0, 1]);
+    }
+}
+
+#[test]
 fn the_delay_and_the_window_follow_the_link_and_can_be_set_in_mid_match() {
     let mut table = Table::new(Link::new(1, latency(1)), Mode::Rollback, 2, Settings::default());
     let mut fitted = |ticks| {
