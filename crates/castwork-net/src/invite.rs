@@ -91,13 +91,33 @@ impl fmt::Debug for Invite {
     }
 }
 
-/// Takes either case, and ignores the spaces, line breaks and byte-order mark that copying adds.
+/// What mail and chat programs put into text unseen, to wrap it or to give it a direction.
+fn is_invisible(character: char) -> bool {
+    character.is_whitespace()
+        || matches!(character, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}')
+        || matches!(character, '\u{2060}'..='\u{2069}' | '\u{feff}')
+}
+
+/// Only pairs go, since a transport's address may itself end in one of these.
+fn unquote(mut text: &str) -> &str {
+    const QUOTES: [(char, char); 6] =
+        [('"', '"'), ('\'', '\''), ('`', '`'), ('<', '>'), ('“', '”'), ('‘', '’')];
+    while let Some(inner) =
+        QUOTES.iter().find_map(|&(open, close)| text.strip_prefix(open)?.strip_suffix(close))
+    {
+        text = inner;
+    }
+    text
+}
+
+/// Takes the code in either case, and ignores the spaces, line breaks, invisible characters and
+/// enclosing quotes that copying adds.
 impl FromStr for Invite {
     type Err = InviteError;
 
     fn from_str(text: &str) -> Result<Self, InviteError> {
-        let text = text.replace(|it: char| it.is_whitespace() || it == '\u{feff}', "");
-        let parts = text.split_once('@').filter(|(_, address)| is_printable(address));
+        let text = text.replace(is_invisible, "");
+        let parts = unquote(&text).split_once('@').filter(|(_, address)| is_printable(address));
         let (code, address) = parts.ok_or(InviteError::NoAddress)?;
         let read = |code: Vec<u8>| {
             let (&key, rest) = code.split_first_chunk()?;
