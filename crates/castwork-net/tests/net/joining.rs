@@ -155,7 +155,8 @@ fn an_invite_survives_copying_and_names_a_mistake() {
     assert_eq!(copied.parse(), Ok(invite.clone()));
     let wrapped = format!("\u{2068}{}\u{ad}\u{200b}{}\u{200e}", &text[..40], &text[40..]);
     assert_eq!(wrapped.parse(), Ok(invite.clone()));
-    for (open, close) in [("\"", "\""), ("'", "'"), ("```\n", "\n```"), ("<", ">"), ("“", "”")] {
+    for (open, close) in [("\"", "\""), ("'", "'"), ("```\n", "\n```"), ("<", ">"), ("“", "”")]
+    {
         assert_eq!(format!("{open}{text}{close}\n").parse(), Ok(invite.clone()));
     }
     assert!(!format!("{invite:?}").contains(&text[60..70]));
