@@ -94,7 +94,9 @@ impl Orderer {
             let from = confirmed + lead.min(MAX_LEAD / 2);
             let last = vec![Packed::new(); member.card.seats.len()];
             member.visit.turns = Some(Turns { from, inputs: Default::default(), last, lead: None });
-            member.card.since.get_or_insert(from);
+            // An earlier host may have promised it a later tick. No frame takes the inputs of
+            // one who is not present yet, so they would never be in step again.
+            member.card.since = Some(member.card.since.map_or(from, |since| since.min(from)));
             (member.visit.is_ready, member.debt) = (false, Duration::ZERO);
             member.excused_until = self.now + farthest;
             plays.push(Down::Play { from, wait: wait.min(u8::MAX.into()) as u8 });

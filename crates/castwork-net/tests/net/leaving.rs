@@ -162,3 +162,20 @@ fn leaving_before_the_start_waits_for_nobody() {
     assert_eq!(table.finish(), 1);
     table.check(0, 2, 0, &[]);
 }
+
+#[test]
+fn a_player_who_is_seated_just_before_a_handover_has_their_inputs_played() {
+    for offset in 14..40 {
+        let mut table = Table::hosted(Link::new(1, latency(4)), 4, Settings::default());
+        let [heir, other] = [table.join(1), table.join(1)];
+        table.run(30);
+        let invite = table.peers[0].game.invite().unwrap();
+        let late = table.join_with(&invite, Settings::default());
+        table.run(offset);
+        table.peers[0].game.leave();
+        table.run(200);
+        table.finish_alike(&[heir, other, late]);
+        let presses = table.peers[heir].game.sim().cast.globals().presses;
+        assert_ne!(presses[3], 0, "the host left {offset} calls after the join began");
+    }
+}
