@@ -1,6 +1,7 @@
 //! castwork beside its peers: interleaved in one process, on the same work, with results checked
 //! equal. docs/performance.md has the method and the figures.
 
+mod fields;
 mod harness;
 mod paths;
 
@@ -21,6 +22,9 @@ mod rules;
 
 #[cfg(feature = "sim")]
 mod sim;
+
+#[cfg(feature = "near")]
+mod near;
 
 use clap::Parser;
 
@@ -63,5 +67,9 @@ fn main() {
     #[cfg(feature = "sim")]
     sim::run(&bench);
 
+    #[cfg(feature = "near")]
+    near::run(&bench);
+
+    fields::run(&bench);
     paths::run(&bench);
 }

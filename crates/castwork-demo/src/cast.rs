@@ -1,6 +1,7 @@
 //! The whole state of the game. Saves, checksums, rewinds and the budget all follow from this file.
 
 use castwork::glam::Vec2;
+use castwork::save::Migration;
 use castwork::{Actor, ActorTag, Bool, Handle, List, Stored, cast, pin_stores, pod};
 
 /// The most players in one game.
@@ -23,11 +24,14 @@ pod! {
         pub hp: u32,
     }
 
+    /// A part: the ticks until an actor of any kind fades.
+    pub struct Fuse(pub u16);
+
     /// What fills the field.
     pub enum Scene {
         /// The game: waves of enemies, with an end.
         Waves,
-        /// Thousands of actors, replaced as they die.
+        /// 20,000 actors that jostle, and are replaced as they die.
         Crowd,
     }
 
@@ -65,26 +69,27 @@ pod! {
 cast! {
     body: Body;
     globals: Progress;
+    migration: migration;
 
     /// Flies off whatever is hit, and hurts nobody.
     sparks: Spark [512, EvictOldest] {
-        /// Ticks until it fades.
-        ticks_left: u16,
+        /// When it fades.
+        fuse: Fuse,
         /// The kind that it flew off.
         of: ActorTag,
     }
     /// Left by a destroyed enemy, for a ship to collect.
     gems: Gem [64, EvictOldest] {
-        /// Ticks until it fades.
-        ticks_left: u16,
+        /// When it fades.
+        fuse: Fuse,
     }
     /// Tumbles across the field. A large one breaks in three.
-    spinners: Spinner [2048] {
+    spinners: Spinner [8192] {
         /// Radians a tick.
         rate: f32,
     }
     /// Weaves from side to side as it flies.
-    bobbers: Bobber [2048] {
+    bobbers: Bobber [8192] {
         /// Its greatest sideways speed, as a multiple of its forward speed.
         amplitude: f32,
         /// Radians a tick.
@@ -93,7 +98,7 @@ cast! {
         phase: f32,
     }
     /// Follows an actor of any kind. Chasers that follow each other make a snake.
-    chasers: Chaser [1024] {
+    chasers: Chaser [4096] {
         /// When this dies, it picks another.
         target: Handle<Actor>,
         /// How far it moves in a tick.
@@ -119,15 +124,15 @@ cast! {
     bullets: Bullet [768] {
         /// What it was fired at.
         target: Handle<Actor>,
-        /// Ticks until it fades.
-        ticks_left: u16,
+        /// When it fades.
+        fuse: Fuse,
         /// How sharply it curves, in thousandths.
         homing: u16,
     }
     /// Fired by a ship. It hurts the first enemy that it meets.
     shots: Shot [128] {
-        /// Ticks until it fades.
-        ticks_left: u16,
+        /// When it fades.
+        fuse: Fuse,
     }
     /// A player.
     ships: Ship [MAX_PLAYERS] {
@@ -147,6 +152,14 @@ cast! {
 pin_stores! {
     Spark = 0, Gem = 1, Spinner = 2, Bobber = 3, Chaser = 4, Boid = 5,
     Turret = 6, Queen = 7, Bullet = 8, Shot = 9, Ship = 10,
+}
+
+fn migration() -> Migration {
+    Migration::new()
+        .rename::<Spark>("ticks_left", "fuse")
+        .rename::<Gem>("ticks_left", "fuse")
+        .rename::<Bullet>("ticks_left", "fuse")
+        .rename::<Shot>("ticks_left", "fuse")
 }
 
 impl Kind {

@@ -14,7 +14,7 @@ mod rules;
 pub use body::{FIELD, angle_of, heading};
 pub use bot::{bot, tireless_bot};
 pub use cast::{
-    Bobber, Body, Boid, Bullet, Cast, Chaser, Gem, Kind, MAX_PLAYERS, Phase, Progress, Queen,
+    Bobber, Body, Boid, Bullet, Cast, Chaser, Fuse, Gem, Kind, MAX_PLAYERS, Phase, Progress, Queen,
     Scene, Ship, Shot, Spark, Spinner, Turret, View, WAVE_BREAK,
 };
 pub use input::{Input, Stick};

@@ -117,11 +117,25 @@ pub mod of_view {
 pub fn parts_mut<'v, 'a: 'v, C: AnyCast, P: Plain>(
     pools: impl IntoIterator<Item = &'v mut RawMut<'a>>,
 ) -> impl Iterator<Item = (Handle<Actor>, &'v mut P, &'v mut C::Body)> {
-    let holders = pools
+    let each = holders::<C, P>(pools).flat_map(|(pool, offset)| pool.parts_mut(offset));
+    each.map(|(handle, (part, body))| (handle, part, body))
+}
+
+#[inline]
+pub fn retain_parts<'v, 'a: 'v, C: AnyCast, P: Plain>(
+    pools: impl IntoIterator<Item = &'v mut RawMut<'a>>,
+    mut keep: impl FnMut(Handle<Actor>, &mut P) -> bool,
+) {
+    holders::<C, P>(pools).for_each(|(pool, offset)| pool.retain_parts(offset, &mut keep));
+}
+
+/// The pools whose kinds have the part, each with its offset.
+#[inline]
+fn holders<'v, 'a: 'v, C: AnyCast, P: Plain>(
+    pools: impl IntoIterator<Item = &'v mut RawMut<'a>>,
+) -> impl Iterator<Item = (&'v mut RawMut<'a>, usize)> {
+    pools
         .into_iter()
         .enumerate()
-        .filter_map(|(index, pool)| Some((pool, Table::<C, P>::offset(index)?)));
-    holders
-        .flat_map(|(pool, offset)| pool.parts_mut(offset))
-        .map(|(handle, (part, body))| (handle, part, body))
+        .filter_map(|(index, pool)| Some((pool, Table::<C, P>::offset(index)?)))
 }

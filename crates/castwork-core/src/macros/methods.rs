@@ -241,7 +241,21 @@ macro_rules! __methods {
             /// Every actor's kind, handle and body, to change, in order of kind and then of slot.
             #[inline]
             pub fn bodies_mut(&mut self) -> impl ::core::iter::Iterator<Item = (Kind, $crate::Handle<$crate::Actor>, &mut $Body)> + use<'_, 'a> {
-                $crate::__private::view::bodies_mut::<Cast>([$($crate::__private::view::raw_mut(&mut self.$pool)),+])
+                $crate::__private::view::bodies_mut::<Cast>(self.__pools())
+            }
+
+            /// Despawns each actor that has the part `P` and for which `keep` is false.
+            #[inline]
+            pub fn retain_parts<P: $crate::Plain>(
+                &mut self,
+                keep: impl ::core::ops::FnMut($crate::Handle<$crate::Actor>, &mut P) -> ::core::primitive::bool,
+            ) {
+                $crate::__private::parts::retain_parts::<Cast, P>(self.__pools(), keep);
+            }
+
+            #[inline]
+            fn __pools(&mut self) -> [&mut $crate::__private::RawMut<'a>; Kind::COUNT] {
+                [$($crate::__private::view::raw_mut(&mut self.$pool)),+]
             }
 
             /// The handle, part and body of every actor that has the part `P`, to change.
@@ -249,7 +263,7 @@ macro_rules! __methods {
             pub fn parts_mut<P: $crate::Plain>(
                 &mut self,
             ) -> impl ::core::iter::Iterator<Item = ($crate::Handle<$crate::Actor>, &mut P, &mut $Body)> + use<'_, 'a, P> {
-                $crate::__private::parts::parts_mut::<Cast, P>([$($crate::__private::view::raw_mut(&mut self.$pool)),+])
+                $crate::__private::parts::parts_mut::<Cast, P>(self.__pools())
             }
         }
 

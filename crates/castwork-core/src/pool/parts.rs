@@ -108,6 +108,22 @@ impl RawMut<'_> {
         .with_handles()
     }
 
+    #[inline]
+    pub(crate) fn retain_parts<P: Plain>(
+        &mut self,
+        offset: usize,
+        keep: &mut impl FnMut(Handle<Actor>, &mut P) -> bool,
+    ) {
+        for word in 0..self.as_ref().words_in_use() {
+            for slot in crate::bits::ones(self.live.items[word]).map(|bit| word * 64 + bit) {
+                let handle = self.as_ref().handle(slot);
+                if self.part_mut(handle, offset).is_some_and(|part| !keep(handle, part)) {
+                    self.release(slot, self.sizes);
+                }
+            }
+        }
+    }
+
     #[inline(always)]
     pub(crate) fn all_bodies_mut<B: Plain>(&mut self) -> Walk<'_, &mut [B]> {
         self.mark_live(&self.bodies, size_of::<B>());

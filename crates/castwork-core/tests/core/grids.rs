@@ -57,7 +57,7 @@ fn every_write_is_seen_by_the_checksum_and_the_history() {
         let (x, y, n, actor) =
             (rng.i32(0..150), rng.i32(0..40), rng.u32(..), actors[rng.usize(..600)]);
         let tile = Tile { height: n as f32, cost: n, owner: n };
-        match rng.u8(..8) {
+        match rng.u8(..9) {
             0 => *cast.grid_mut().get_mut(x, y).unwrap() = tile,
             1 => cast.view().grid.row_mut(y).unwrap().fill(tile),
             2 => cast
@@ -73,6 +73,10 @@ fn every_write_is_seen_by_the_checksum_and_the_history() {
                 .parts_mut::<Vitals>()
                 .for_each(|(_, it, body)| (it.hp, *body) = ([n; 4], n.into())),
             6 => cast.view().bodies_mut().for_each(|(.., body)| *body = n.into()),
+            7 => cast.view().retain_parts(|handle, it: &mut Vitals| {
+                it.hp[3] = n;
+                handle != actor
+            }),
             _ => _ = cast.despawn(actor),
         }
         assert_eq!(cast.checksum(), cast.arena().checksum_from_scratch());

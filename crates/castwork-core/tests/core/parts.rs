@@ -41,5 +41,7 @@ fn a_part_is_reached_through_any_handle_and_in_a_loop() {
         assert!(rest.part_mut::<Vitals>(me.handle()).is_none());
         assert_eq!(rest.parts_mut::<Vitals>().count(), rest.orcs.len());
         assert_eq!(rest.bodies_mut().count(), rest.orcs.len() + 1);
+        rest.retain_parts(|_, vitals: &mut Vitals| vitals.hp > 198);
     });
+    assert!(view.bodies().map(|(_, it, _)| it).eq([orcs[199], coin.into(), ship.into()]));
 }

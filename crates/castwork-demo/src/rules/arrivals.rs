@@ -14,6 +14,8 @@ pub type Arrival = fn(&mut View, Gate, &mut Rng);
 pub struct Gate {
     pub at: Vec2,
     pub angle: f32,
+    /// What it multiplies each radius by.
+    scale: f32,
 }
 
 impl Gate {
@@ -23,17 +25,18 @@ impl Gate {
         let side = if rng.chance(0.5) { 1.0 } else { -1.0 };
         let at =
             (FIELD + 6.0) * if rng.chance(0.5) { vec2(side, along) } else { vec2(along, side) };
-        Self { at, angle: angle_of(-at) }
+        Self { at, angle: angle_of(-at), scale: 1.0 }
     }
 
-    /// Anywhere in the field, facing any way.
+    /// Anywhere in the field, facing any way, and small enough for a crowd.
     pub fn anywhere(rng: &mut Rng) -> Self {
-        Self::scattering(FIELD * vec2(rng.range_f32(-1.0..1.0), rng.range_f32(-1.0..1.0)), rng)
+        let at = FIELD * vec2(rng.range_f32(-1.0..1.0), rng.range_f32(-1.0..1.0));
+        Self { scale: 0.1, ..Self::scattering(at, rng) }
     }
 
     /// At a point, facing any way.
     pub fn scattering(at: Vec2, rng: &mut Rng) -> Self {
-        Self { at, angle: rng.range_f32(0.0..TAU) }
+        Self { at, angle: rng.range_f32(0.0..TAU), scale: 1.0 }
     }
 
     /// The same way in, further back in the queue.
@@ -42,7 +45,7 @@ impl Gate {
     }
 
     fn body(self, radius: f32, hp: u32, speed: f32) -> Body {
-        Body::new(self.at, radius, hp).launched(self.angle, speed)
+        Body::new(self.at, radius * self.scale, hp).launched(self.angle, speed)
     }
 }
 

@@ -2,23 +2,23 @@
 
 use super::arrivals::{self, Gate};
 use super::enemies::BULLET_SPEED;
-use super::find::touching;
+use super::find::Radar;
 use super::{pickups, runs_out};
-use crate::{Body, Bullet, Kind, Ship, Shot, Spark, View};
+use crate::{Body, Bullet, Fuse, Kind, Ship, Shot, Spark, View};
 use castwork::sim::{Effects, Rng};
 use castwork::{Actor, Handle};
 use std::f32::consts::TAU;
 
-/// Every shot flies until it meets an enemy or fades.
-pub fn fly_shots(view: &mut View, rng: &mut Rng, effects: &mut Effects) {
+/// Every shot flies until it meets an enemy or leaves the field.
+pub fn fly_shots(view: &mut View, radar: &Radar, rng: &mut Rng, effects: &mut Effects) {
     view.each::<Shot>(|me, rest| {
         me.body.glide();
-        if let Some(enemy) = touching(rest, &me.body, Kind::is_enemy) {
+        if let Some(enemy) = radar.touching(rest, &me.body, Kind::is_enemy) {
             if let Some((kind, wreck)) = hurt(rest, enemy, rng) {
                 pickups::reward(rest, kind, &wreck, effects);
             }
             me.despawn();
-        } else if runs_out(&mut me.ticks_left) || !me.body.is_in_field() {
+        } else if !me.body.is_in_field() {
             me.despawn();
         }
     });
@@ -35,18 +35,15 @@ pub fn fly_bullets(view: &mut View, rng: &mut Rng) {
                 me.despawn();
             }
         }
-        if runs_out(&mut me.ticks_left) {
-            me.despawn();
-        }
     });
 }
 
 /// A ship and a danger that touch both take a hit.
-pub fn crash_ships(view: &mut View, rng: &mut Rng) {
+pub fn crash_ships(view: &mut View, radar: &Radar, rng: &mut Rng) {
     let first_crash = |view: &View| {
         let ships = view.ships.actors().with_handles();
         ships.filter(|(_, (ship, _))| ship.shield == 0).find_map(|(handle, (_, body))| {
-            Some((handle, touching(view, body, Kind::is_dangerous)?))
+            Some((handle, radar.touching(view, body, Kind::is_dangerous)?))
         })
     };
     // This ends, since a ship that survives a hit raises its shield.
@@ -56,15 +53,13 @@ pub fn crash_ships(view: &mut View, rng: &mut Rng) {
     }
 }
 
-/// Every spark slows and fades.
-pub fn fade_sparks(view: &mut View) {
-    view.sparks.each(|me, _| {
-        me.body.glide();
-        me.body.velocity *= 0.93;
-        if runs_out(&mut me.ticks_left) {
-            me.despawn();
-        }
-    });
+/// Every spark slows, and whatever has a fuse fades when that runs out.
+pub fn fade(view: &mut View) {
+    for (_, body) in view.sparks.bodies_mut() {
+        body.glide();
+        body.velocity *= 0.93;
+    }
+    view.retain_parts(|_, Fuse(ticks)| !runs_out(ticks));
 }
 
 /// Hits an actor of any kind. If that destroys it, gives what it was.
@@ -98,7 +93,7 @@ fn hurt(view: &mut View, victim: Handle<Actor>, rng: &mut Rng) -> Option<(Kind, 
 
 fn scatter_sparks(view: &mut View, kind: Kind, from: &Body, count: u8, rng: &mut Rng) {
     for _ in 0..count {
-        let spark = Spark { ticks_left: rng.range(12..36), of: kind.tag() };
+        let spark = Spark { fuse: Fuse(rng.range(12..36)), of: kind.tag() };
         let (angle, speed) = (rng.range_f32(0.0..TAU), rng.range_f32(0.3..1.4));
         _ = view.spawn_with(spark, Body::new(from.at, 0.5, 1).launched(angle, speed));
     }

@@ -1,9 +1,9 @@
 //! What each kind of enemy does in a tick.
 
 use super::arrivals::{self, Gate};
-use super::find::{nearest_ship, prey};
+use super::find::{Radar, nearest};
 use super::runs_out;
-use crate::{Body, Boid, Bullet, Chaser, Queen, Turret, View, angle_of, heading};
+use crate::{Body, Boid, Bullet, Chaser, Fuse, Queen, Turret, View, angle_of, heading};
 use castwork::glam::Vec2;
 use castwork::sim::{Rng, math};
 use castwork::{Actor, Handle};
@@ -29,7 +29,7 @@ pub fn bob(view: &mut View) {
 }
 
 /// Every chaser reads the body of a target of any kind, and moves its own.
-pub fn chase(view: &mut View, rng: &mut Rng) {
+pub fn chase(view: &mut View, radar: &Radar, rng: &mut Rng) {
     view.each::<Chaser>(|me, rest| match rest.body(me.target) {
         Some(target) => {
             // Easing off when close is what keeps a snake strung out.
@@ -38,14 +38,15 @@ pub fn chase(view: &mut View, rng: &mut Rng) {
             me.body.face_ahead();
             me.body.glide();
         }
-        None => me.target = prey(rest, rng),
+        None => me.target = radar.prey(rest, me.body.at, rng),
     });
 }
 
 /// Every boid scans the rest of its own pool: it keeps pace with its neighbours, out of their way.
 pub fn flock(view: &mut View) {
     view.each::<Boid>(|me, rest| {
-        let quarry = nearest_ship(rest, me.body.at).map_or(Vec2::ZERO, |ship| ship.at);
+        let ships = rest.ships.actors().map(|(_, ship)| ship);
+        let quarry = nearest(me.body.at, ships).map_or(Vec2::ZERO, |ship| ship.at);
         let mut urge = (quarry - me.body.at).normalize_or_zero();
         for (_, other) in rest.boids.actors() {
             let away = me.body.at - other.at;
@@ -62,12 +63,12 @@ pub fn flock(view: &mut View) {
 }
 
 /// Every turret coasts to a halt, tracks its target and spawns bullets.
-pub fn snipe(view: &mut View, rng: &mut Rng) {
+pub fn snipe(view: &mut View, radar: &Radar, rng: &mut Rng) {
     view.each::<Turret>(|me, rest| {
         me.body.velocity *= 0.97;
         me.body.roam();
         let Some(target) = rest.body(me.target) else {
-            me.target = prey(rest, rng);
+            me.target = radar.prey(rest, me.body.at, rng);
             return;
         };
         me.body.angle = angle_of(target.at - me.body.at);
@@ -98,5 +99,5 @@ pub fn reign(view: &mut View, rng: &mut Rng) {
 fn fire(view: &mut View, gunner: &Body, angle: f32, target: Handle<Actor>) {
     let muzzle = gunner.at + heading(angle) * gunner.radius;
     let body = Body::new(muzzle, 1.0, 1).launched(angle, BULLET_SPEED);
-    _ = view.spawn_with(Bullet { target, ticks_left: 200, homing: 6 }, body);
+    _ = view.spawn_with(Bullet { target, fuse: Fuse(200), homing: 6 }, body);
 }

@@ -26,11 +26,12 @@ pub struct Game {
     /// Its whole state.
     pub cast: Cast,
     effects: Effects,
+    radar: find::Radar,
 }
 
 impl Game {
-    /// What replays call this game, so that another game's are refused.
-    pub const NAME: &str = "castwork-demo";
+    /// What replays call this game, so that those of other rules are refused.
+    pub const NAME: &str = "castwork-demo 2";
 
     /// A new game for that many players, up to [`MAX_PLAYERS`](crate::MAX_PLAYERS).
     pub fn new(scene: Scene, players: usize) -> Self {
@@ -40,7 +41,7 @@ impl Game {
             _ = cast.globals_mut().seats.push(true.into());
         }
         begin(&mut cast.view());
-        Self { cast, effects: Effects::new() }
+        Self { cast, effects: Effects::new(), radar: find::Radar::new() }
     }
 }
 
@@ -58,18 +59,24 @@ impl Sim for Game {
             Phase::Won | Phase::Lost => {}
         }
 
-        ships::fly(view, inputs);
+        self.radar.sweep(view);
+        let radar = &self.radar;
+        if view.globals.scene == Scene::Crowd {
+            crowd::jostle(view, radar);
+        }
+
+        ships::fly(view, radar, inputs);
         enemies::spin(view);
         enemies::bob(view);
-        enemies::chase(view, rng);
+        enemies::chase(view, radar, rng);
         enemies::flock(view);
-        enemies::snipe(view, rng);
+        enemies::snipe(view, radar, rng);
         enemies::reign(view, rng);
 
-        damage::fly_shots(view, rng, effects);
+        damage::fly_shots(view, radar, rng, effects);
         damage::fly_bullets(view, rng);
-        damage::crash_ships(view, rng);
-        damage::fade_sparks(view);
+        damage::crash_ships(view, radar, rng);
+        damage::fade(view);
         pickups::collect(view, effects);
     }
 

@@ -1,7 +1,6 @@
 //! Points, and the gems that enemies leave.
 
-use super::runs_out;
-use crate::{Body, Gem, Kind, View};
+use crate::{Body, Fuse, Gem, Kind, View};
 use castwork::glam::Vec2;
 use castwork::pod;
 use castwork::sim::Effects;
@@ -25,7 +24,7 @@ pub fn reward(view: &mut View, kind: Kind, wreck: &Body, effects: &mut Effects) 
     score(view, kind.bounty().unwrap_or(0), wreck.at, effects);
     let mut body = Body::new(wreck.at, 1.5, 1);
     body.confine();
-    _ = view.spawn_with(Gem { ticks_left: 420 }, body);
+    _ = view.spawn_with(Gem { fuse: Fuse(420) }, body);
 }
 
 /// Every gem drifts to a ship that is near. Each is worth more than the last, until a ship is hit.
@@ -44,9 +43,6 @@ pub fn collect(view: &mut View, effects: &mut Effects) {
                 me.body.glide();
             }
             None => {}
-        }
-        if runs_out(&mut me.ticks_left) {
-            me.despawn();
         }
     });
 }

@@ -1,7 +1,7 @@
 //! The players' ships.
 
-use super::find::nearest;
-use crate::{Body, Input, Ship, Shot, View, angle_of};
+use super::find::Radar;
+use crate::{Body, FIELD, Fuse, Input, Ship, Shot, View, angle_of};
 use castwork::glam::{Vec2, vec2};
 use std::f32::consts::{FRAC_PI_2, TAU};
 
@@ -36,7 +36,7 @@ pub fn refit(view: &mut View) {
 }
 
 /// Every ship does as its player says.
-pub fn fly(view: &mut View, inputs: &[Input]) {
+pub fn fly(view: &mut View, radar: &Radar, inputs: &[Input]) {
     view.each::<Ship>(|me, rest| {
         let input = inputs.get(usize::from(me.player)).copied().unwrap_or_default();
         me.shield = me.shield.saturating_sub(1);
@@ -49,7 +49,7 @@ pub fn fly(view: &mut View, inputs: &[Input]) {
         let aim = input.aim.direction();
         if aim != Vec2::ZERO && me.reload == 0 {
             me.reload = 13;
-            me.body.angle = assisted_aim(rest, &me.body, aim);
+            me.body.angle = assisted_aim(radar, me.body.at, aim);
             for spread in barrels(me.gems) {
                 shoot(rest, me.body.at, me.body.angle + spread);
             }
@@ -66,13 +66,13 @@ pub fn fly(view: &mut View, inputs: &[Input]) {
 }
 
 /// The angle to the nearest enemy within 45° of `aim`, so that four keys cover the whole field.
-fn assisted_aim(view: &View, ship: &Body, aim: Vec2) -> f32 {
-    let in_sights = view.bodies().filter_map(|(kind, _, body)| {
-        let offset = body.at - ship.at;
-        let ahead = offset.dot(aim) >= offset.perp_dot(aim).abs();
-        (ahead && kind.is_enemy() && body.is_in_field()).then_some(body)
+fn assisted_aim(radar: &Radar, from: Vec2, aim: Vec2) -> f32 {
+    let enemy = radar.near.nearest(from, f32::INFINITY, |(kind, _), at| {
+        let (offset, is_in_field) =
+            (Vec2::from(at) - from, Vec2::from(at).abs().cmplt(FIELD).all());
+        kind.is_enemy() && is_in_field && offset.dot(aim) >= offset.perp_dot(aim).abs()
     });
-    angle_of(nearest(ship.at, in_sights).map_or(aim, |enemy| enemy.at - ship.at))
+    angle_of(enemy.map_or(aim, |(_, at)| Vec2::from(at) - from))
 }
 
 /// The angles of a ship's shots, off its aim.
@@ -85,5 +85,5 @@ fn barrels(gems: u8) -> &'static [f32] {
 }
 
 fn shoot(view: &mut View, from: Vec2, angle: f32) {
-    _ = view.spawn_with(Shot { ticks_left: 24 }, Body::new(from, 1.0, 1).launched(angle, 1.8));
+    _ = view.spawn_with(Shot { fuse: Fuse(24) }, Body::new(from, 1.0, 1).launched(angle, 1.8));
 }

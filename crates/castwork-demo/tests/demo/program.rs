@@ -50,7 +50,7 @@ fn without_a_terminal_it_prints_the_budget_and_the_checksum() {
 fn the_crowd_has_thousands_of_actors_and_room_for_them() {
     let report = json(spawn(&tempdir().unwrap(), "--headless --json --ticks 300"));
     let stores = report["sections"][0]["stores"].as_array().unwrap();
-    for (label, least) in [("Spinner", 1000), ("Bobber", 1000), ("Chaser", 500), ("Bullet", 100)] {
+    for (label, least) in [("Spinner", 7900), ("Bobber", 7900), ("Chaser", 3700), ("Bullet", 100)] {
         let store = stores.iter().find(|store| store["label"] == label).unwrap();
         assert!(store["live"].as_u64().unwrap() >= least && store["rejected"] == 0, "{store}");
     }

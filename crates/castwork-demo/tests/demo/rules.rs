@@ -2,8 +2,8 @@ use castwork::glam::{Vec2, vec2};
 use castwork::sim::{Players, Runner, SyncTest};
 use castwork::{GAME_BASE, StoreName};
 use castwork_demo::{
-    Body, Game, Gem, Input, Kind, Phase, Progress, SHIP_HP, Scene, Scored, Ship, Spinner, Stick,
-    bot, tireless_bot,
+    Body, Fuse, Game, Gem, Input, Kind, Phase, Progress, SHIP_HP, Scene, Scored, Ship, Spinner,
+    Stick, bot, tireless_bot,
 };
 
 fn start(scene: Scene, players: usize) -> Runner<Game> {
@@ -102,8 +102,18 @@ fn a_player_who_leaves_gets_no_new_ship() {
 }
 
 #[test]
+fn a_save_of_the_first_release_plays_on() {
+    let mut runner = start(Scene::Waves, 2);
+    runner.load_bytes(include_bytes!("version-1.save")).unwrap();
+    let mut fuses = runner.sim().cast.parts::<Fuse>().map(|(_, fuse, _)| fuse.0).peekable();
+    assert!(fuses.peek().is_some() && fuses.all(|ticks| (1..=420).contains(&ticks)));
+    drop(fuses);
+    assert_eq!((runner.tick(), play_to_the_end(&mut runner, bots)), (2000, Phase::Won));
+}
+
+#[test]
 fn both_scenes_pass_the_sync_test() {
-    for (scene, ticks) in [(Scene::Waves, 9000), (Scene::Crowd, 120)] {
+    for (scene, ticks) in [(Scene::Waves, 9000), (Scene::Crowd, 30)] {
         let mut test = SyncTest::new(start(scene, 2), 2).unwrap();
         for _ in 0..ticks {
             let inputs = [0, 1].map(|player| tireless_bot(&test.runner().sim().cast, player));

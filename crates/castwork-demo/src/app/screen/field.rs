@@ -50,7 +50,7 @@ impl Actors<'_> {
     /// An actor's colour, if it is not simply its kind's.
     fn tint(&self, actor: Handle<Actor>) -> Option<Color> {
         if let Some(spark) = actor.downcast::<Spark>().and_then(|spark| self.cast.get(spark)) {
-            return Kind::from_tag(spark.of).filter(|_| spark.ticks_left > 5).map(colour);
+            return Kind::from_tag(spark.of).filter(|_| spark.fuse.0 > 5).map(colour);
         }
         let ship = self.cast.get(actor.downcast::<Ship>()?)?;
         let blinking = ship.shield / 6 % 2 == 1;
