@@ -61,7 +61,10 @@ impl Output {
     /// Prints one line of JSON, as it is produced.
     pub fn json(&mut self, value: &impl Serialize) {
         self.write(|stdout| {
-            value.serialize(&mut serde_json::Serializer::new(&mut *stdout))?;
+            value.serialize(&mut serde_json::Serializer::with_formatter(
+                &mut *stdout,
+                EscapedJson,
+            ))?;
             writeln!(stdout)
         });
     }
@@ -110,6 +113,24 @@ impl<T: Display> Display for Escaped<T> {
         }
 
         write!(Escaper(f), "{}", self.0)
+    }
+}
+
+/// Spells out in JSON's own way what [`Escaped`] would.
+struct EscapedJson;
+
+impl serde_json::ser::Formatter for EscapedJson {
+    fn write_string_fragment<W: io::Write + ?Sized>(
+        &mut self,
+        out: &mut W,
+        text: &str,
+    ) -> io::Result<()> {
+        if text.bytes().all(|byte| byte < 0x7f) {
+            return out.write_all(text.as_bytes());
+        }
+        text.chars().try_for_each(|c| {
+            if acts(c) { write!(out, "\\u{:04x}", u32::from(c)) } else { write!(out, "{c}") }
+        })
     }
 }
 

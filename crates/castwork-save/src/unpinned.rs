@@ -32,7 +32,7 @@ pub struct Loaded<C, V> {
     pub extra: Option<V>,
     /// Whether a declaration of the migration changed anything.
     pub is_edited: bool,
-    coverage: Vec<(StoreName, Vec<String>)>,
+    coverage: crate::load::Coverage,
 }
 
 /// Like [`crate::from_bytes`], with one more value.
@@ -51,9 +51,14 @@ impl<C: AnyCast, V> Loaded<C, V> {
     /// Whether a cast has every value that the save had. What the save lacked can be anything.
     pub fn agrees_with(&self, other: &C) -> bool {
         let is_saved = |change: &Change| {
-            let store = self.coverage.iter().find(|(store, _)| *store == change.subject.store);
+            let store =
+                self.coverage.stores.iter().find(|(store, _)| *store == change.subject.store);
             store.is_some_and(|(_, unsaved)| match &change.kind {
-                ChangeKind::Changed { path, .. } => !unsaved.iter().any(|field| holds(field, path)),
+                ChangeKind::Changed { path, .. } => {
+                    let [width, height] = self.coverage.grid;
+                    cell_of(path).is_none_or(|[x, y]| x < width && y < height)
+                        && !unsaved.iter().any(|field| holds(field, path))
+                }
                 _ => true,
             })
         };
@@ -64,6 +69,12 @@ impl<C: AnyCast, V> Loaded<C, V> {
             .diff_each(&other.arena().image(), |change| agrees &= !is_saved(&change));
         agrees
     }
+}
+
+/// The `x` and `y` of a diff's path, if it starts with a grid's cell.
+fn cell_of(path: &str) -> Option<[usize; 2]> {
+    let (x, y) = path.strip_prefix('(')?.split_once(')')?.0.split_once(", ")?;
+    Some([x.parse().ok()?, y.parse().ok()?])
 }
 
 /// Whether a diff's path lies in a field. The field's has no indices, and no step into a tuple struct.

@@ -121,12 +121,14 @@ impl<C: AnyCast> Tree<C> {
         let own = link_of::<C>(view, child)?.ok_or(AttachError::NoParentField)?;
         let mut ancestor = parent;
         // Copying a `Parent` by hand can make a ring, so the walk has a bound.
-        for _ in 0..=C::SCHEMA.capacity() {
+        for depth in 0..=C::SCHEMA.capacity() {
             if ancestor == child {
                 return Err(AttachError::Cycle);
             }
             match link_of::<C>(view, ancestor)? {
-                Some(link) if own.has_had_child != 0 => ancestor = link.handle,
+                // A `Parent` that was overwritten, or that a migration added, has forgotten its
+                // children. So it is believed only where the walk would be long.
+                Some(link) if depth < 256 || own.has_had_child != 0 => ancestor = link.handle,
                 _ => break,
             }
         }
@@ -139,7 +141,14 @@ impl<C: AnyCast> Tree<C> {
     }
 
     /// Finds every parent's children, which takes a sort of them all. So call it once for a tick.
+    ///
+    /// # Panics
+    /// Inside `each`, which hides one actor.
     pub fn family(&mut self, view: &C::View<'_>) -> Family<'_, C> {
+        assert!(
+            !view::is_lending::<C>(view),
+            "`each` hides an actor: call `family` before the loop"
+        );
         self.links.clear();
         of_view::parts::<C, Parent>(view).for_each(|(child, link, _)| {
             if is_alive::<C>(view, link.handle) {
@@ -191,11 +200,18 @@ impl<C: AnyCast> Family<'_, C> {
 
     /// Gives each child that has the part `P` its parent's body, that part and its own body. Parents
     /// come before their children, so one call places a whole tree.
+    ///
+    /// # Panics
+    /// Inside `each`, which hides one actor.
     pub fn place<P: Plain>(
         &mut self,
         view: &mut C::View<'_>,
         mut place: impl FnMut(&C::Body, &P, &mut C::Body),
     ) {
+        assert!(
+            !view::is_lending::<C>(view),
+            "`each` hides an actor: call `place` outside the loop"
+        );
         let Tree { links, waiting, .. } = self.0;
         let is_root = |&actor: &Handle<Actor>| {
             parent_of::<C>(view, actor)

@@ -77,12 +77,23 @@ fn a_subtree_goes_together_and_comes_back_with_an_undo() {
 }
 
 #[test]
+#[should_panic = "call `family` before the loop"]
+fn a_family_is_not_worked_out_with_an_actor_hidden() {
+    let (mut cast, mut tree) = (Cast::new(), Tree::new());
+    rig(&mut cast.view(), &tree);
+    cast.each::<Link>(|_, rest| _ = tree.family(rest));
+}
+
+#[test]
 fn a_ring_that_was_made_by_hand_ends_every_walk() {
     let (mut cast, mut tree) = (Cast::new(), Tree::new());
     let view = &mut cast.view();
     let [_, link, gun] = rig(view, &tree);
     *view.part_mut(link).unwrap() = Parent::default();
-    tree.attach(view, link, gun).unwrap();
+    assert_eq!(tree.attach(view, link, gun), Err(AttachError::Cycle));
+    let spare = view.spawn(Gun::initial()).unwrap();
+    tree.attach(view, spare, gun).unwrap();
+    *view.part_mut::<Parent>(link).unwrap() = view.guns.remove(spare).unwrap().parent;
     place(view, &mut tree);
     assert_eq!(tree.family(view).despawn(view, gun), 2);
 }

@@ -240,3 +240,30 @@ fn output_that_cannot_be_written_is_an_error() {
     let (status, _, stderr) = ran(saved().command("inspect a.save").stdout(full).output().unwrap());
     assert!(status == 2 && stderr.starts_with("castwork: standard output: "), "{stderr}");
 }
+
+#[test]
+fn inspect_shows_texts_variants_and_the_grid() {
+    mod rich {
+        castwork::pod! { pub enum Ai { Idle, Flee { until: u8 } } }
+        castwork::cast! { grid: u8 [50, 2]; orcs: Orc [1] { name: castwork::Text<8>, ai: castwork::Stored<Ai> } }
+        castwork::pin_stores! { Orc = 0 }
+    }
+    let mut cast = rich::Cast::new();
+    let (name, ai) = ("é\u{202e}".try_into().unwrap(), rich::Ai::Flee { until: 9 }.into());
+    cast.spawn(rich::Orc { name, ai }).unwrap();
+    *cast.grid_mut().get_mut(4, 1).unwrap() = 7;
+    let folder = Folder::with(&[("a", &to_bytes(&cast))]);
+    let [text, json] = ["inspect a", "inspect a --json"].map(|it| folder.stdout(it));
+    assert!(
+        text.contains("enum Ai { Idle, Flee { until: u8 } }")
+            && text.contains("\n  (4, 1) 7\n  (5, 1) 0\n"),
+        "{text}"
+    );
+    assert!(!text.contains('\u{202e}') && !json.contains('\u{202e}'));
+    let stores = &parse(&json)["stores"];
+    assert_eq!(stores[0]["spans"][1], json!({ "x": 4, "y": 1, "cells": 1, "value": 7 }));
+    assert_eq!(
+        stores[1]["actors"][0]["record"],
+        json!({ "name": "é\u{202e}", "ai": { "Flee": { "until": 9 } } })
+    );
+}

@@ -240,7 +240,7 @@ pub(super) const fn check_part(part: &Type, is_held: bool) {
     if !is_held {
         fail(&[
             Text("no kind has the part `"), text(&part.name),
-            Text("`: a part is a `pod!` struct that a kind holds as a field, outside any array, list or enum"),
+            Text("`: a part is a `pod!` struct that a kind holds as a field, outside any array, list or enum. The body does not count"),
         ]);
     }
 }

@@ -118,6 +118,11 @@ pub fn despawn<C: AnyCast, T: Target<C>>(view: &mut C::View<'_>, handle: Handle<
     T::despawn_in(view, handle)
 }
 
+/// Whether `each` has lent out an actor.
+pub fn is_lending<C: AnyCast>(view: &C::View<'_>) -> bool {
+    (0..C::KINDS.len()).any(|index| C::pool_in(view, index).is_lending())
+}
+
 /// One arm of `despawn_in`, kept out of line so that a cast of many kinds stays small.
 #[inline(never)]
 pub fn despawn_as<K: ActorKind>(

@@ -123,7 +123,7 @@ macro_rules! __cast {
     (payload $attrs:tt $pool:ident $Kind:ident $($other:tt)*) => {
         ::core::compile_error!(::core::concat!(
             "`", ::core::stringify!($Kind), "` needs a capacity and fields: `", ::core::stringify!($pool), ": ",
-            ::core::stringify!($Kind), " [64] { field: Type }`",
+            ::core::stringify!($Kind), " [64] { field: Type }`. A `grid:` line goes before the first kind",
         ));
     };
 

@@ -69,6 +69,16 @@ impl<E: Storable> Sealed for Stored<E> {}
 impl<E: Storable> Plain for Stored<E> {
     const TYPE: &'static Type = E::TYPE;
     type ListHeader = [u8; 4];
+
+    #[inline]
+    fn write_defaults(&mut self) {
+        let bytes = bytemuck::bytes_of_mut(&mut self.0);
+        for field in E::TYPE.fields(bytes) {
+            if let Some(write) = field.default {
+                write(&mut bytes[field.offset..][..field.ty.size]);
+            }
+        }
+    }
 }
 
 impl<E: Storable> Stored<E> {

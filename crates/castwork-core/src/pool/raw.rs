@@ -258,6 +258,10 @@ impl<'a> RawMut<'a> {
         }
     }
 
+    pub(crate) fn is_lending(&self) -> bool {
+        self.lent != NOT_LENT
+    }
+
     /// A copy to hand to code that is out of line. Handing it `self` would force `self` into memory
     /// on the common path too.
     #[inline(always)]

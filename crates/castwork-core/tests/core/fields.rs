@@ -155,6 +155,12 @@ mod rich {
     }
 
     #[test]
+    fn the_first_variant_starts_with_its_defaults() {
+        castwork::pod! { pub enum Gait { Walk { pace: u8 = 5 }, Stand } }
+        assert_eq!(Stored::<Gait>::default(), Gait::Walk { pace: 5 });
+    }
+
+    #[test]
     fn a_text_is_refused_rather_than_cut() {
         let mut name = Text::<4>::new("abc").unwrap();
         assert_eq!(

@@ -13,6 +13,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let original = SaveFile::parse(include_bytes!("../../tests/save/version-1.save")).unwrap();
     _ = SaveFile::parse(bytes);
     if bytes.len() >= 24 {
-        exercise::exercise(&exercise::reseal(bytes.into()), &original);
+        let bytes = exercise::reseal(bytes.into());
+        exercise::exercise(&bytes, &original);
+        exercise::rich::exercise(&bytes);
     }
 });

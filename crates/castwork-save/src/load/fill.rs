@@ -22,6 +22,10 @@ pub(super) fn fill(
     };
     let (mut loader, mut extra) = (Loader::new(arena), None);
     for Job { store, fate, columns } in jobs {
+        let columns = match fate {
+            Fate::Typed(types) => columns.or(Some(Columns::copying(types))),
+            _ => columns,
+        };
         match (store, fate, columns) {
             (_, Fate::Dropped, _) => {}
             (Store::Carve(carve), ..) => loader.carve(&carve).map_err(Error::of_arena)?,

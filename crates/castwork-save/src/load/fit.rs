@@ -4,7 +4,8 @@
 use super::handles::LostSlots;
 use crate::format::kind_in;
 use crate::migration::{
-    Columns, Declaration, SavedStore, could_follow, is_declared, last, names_of_kind, plan_stores,
+    Columns, Declaration, Edit, SavedStore, could_follow, is_declared, last, names_of_kind,
+    plan_stores,
 };
 use crate::{Error, ErrorKind, Migration, SaveFile};
 use castwork_core::image::{CarveImage, GridImage, PoolImage, Store, ValueImage};
@@ -38,13 +39,26 @@ pub(crate) struct Prepared<'a> {
     pub(super) turns: Vec<usize>,
 }
 
+/// What of a loaded cast came from the save.
+#[derive(Default)]
+pub(crate) struct Coverage {
+    /// Each store, with the fields that got their defaults instead.
+    pub stores: Vec<(StoreName, Vec<String>)>,
+    /// The saved grid's width and height.
+    pub grid: [usize; 2],
+}
+
 impl Prepared<'_> {
-    /// The stores that the save gives values to, each with the fields that it does not.
-    pub(super) fn coverage(&mut self) -> Vec<(StoreName, Vec<String>)> {
-        let kept = self.jobs.iter_mut().filter(|job| !matches!(job.fate, Fate::Dropped));
-        let unsaved = |columns: &mut Columns| std::mem::take(&mut columns.unsaved);
-        kept.map(|job| (job.store.name(), job.columns.as_mut().map(unsaved).unwrap_or_default()))
-            .collect()
+    pub(super) fn coverage(&mut self) -> Coverage {
+        let mut coverage = Coverage::default();
+        for job in self.jobs.iter_mut().filter(|job| !matches!(job.fate, Fate::Dropped)) {
+            let unsaved = job.columns.as_mut().map(|columns| std::mem::take(&mut columns.unsaved));
+            coverage.stores.push((job.store.name(), unsaved.unwrap_or_default()));
+            if let Store::Grid(grid) = &job.store {
+                coverage.grid = [grid.width, grid.height];
+            }
+        }
+        coverage
     }
 }
 
@@ -90,8 +104,17 @@ pub(crate) fn prepare<'a>(
     let job = |mut store| Job { fate: fit.store(&mut store), store, columns: None };
     let mut jobs: Vec<_> = stores.into_iter().map(job).collect();
 
+    for job in jobs.iter().filter(|job| matches!(job.fate, Fate::Dropped)) {
+        if let Store::Pool(pool @ PoolImage { is_kind: true, .. }) = &job.store {
+            fit.check_last_name(pool, &file.names);
+        }
+    }
+    let planned =
+        jobs.iter().enumerate().filter_map(|(index, job)| Some((index, fit.to_plan(job)?)));
+    // With no declaration to apply, a store whose types are today's is simply copied.
+    let is_plain = matches!(past, Past::Dated(done) if done == list.len());
     let (indices, saved): (Vec<_>, Vec<_>) =
-        jobs.iter().enumerate().filter_map(|(index, job)| Some((index, fit.to_plan(job)?))).unzip();
+        planned.filter(|(_, it)| !(is_plain && it.is_as_today())).unzip();
     if matches!(past, Past::Supposed(1..)) && !could_follow(list, done, &saved) {
         return Err(ErrorKind::Incompatible(Vec::new()).into());
     }
@@ -206,6 +229,35 @@ impl Fit<'_> {
         found.map(|(_, turn)| self.turns.push(turn)).is_some()
     }
 
+    fn drops_overflow(&self, name: StoreName) -> bool {
+        self.pending.iter().any(|declaration| declaration.drops_overflow_of(name))
+    }
+
+    /// A value may have moved out of a dropped kind under a later name, which nothing records.
+    fn check_last_name(&mut self, pool: &PoolImage<'_>, saved_names: &[&str]) {
+        let (label, pending) = (&*pool.stats.label, self.pending);
+        if pending.iter().any(|it| matches!(it, Declaration::RenameKind(old, _) if *old == label)) {
+            return;
+        }
+        for declaration in pending {
+            let Declaration::Edit(ty, old, Edit::Rename(new)) = declaration else { continue };
+            let is_known = self.game.cast.kinds.iter().any(|kind| kind.name == ty.name)
+                || saved_names
+                    .iter()
+                    .flat_map(|name| names_of_kind(name, pending))
+                    .any(|it| it == ty.name);
+            let has_it =
+                pool.record.fields(&[0]).iter().any(|it| old.split('.').next() == Some(&it.name));
+            if new.starts_with("globals.") && has_it && !is_known {
+                self.problems.push(format!(
+                    "`{declaration}` may be meant for the dropped `{label}`: declare \
+                     `.rename_kind({label:?}, {:?})` if so, and otherwise `.rename_kind({label:?}, {label:?})`",
+                    ty.name
+                ));
+            }
+        }
+    }
+
     fn extra(&mut self) -> Fate {
         if let Some(ty) = self.game.extra {
             return Fate::Typed([ty, <()>::TYPE]);
@@ -263,7 +315,7 @@ impl Fit<'_> {
             return Fate::Dropped;
         };
         let has_shrunk = today.width < saved.width || today.height < saved.height;
-        if has_shrunk && !self.game.migration.overflows.contains(&StoreName::GRID) {
+        if has_shrunk && !self.drops_overflow(StoreName::GRID) {
             self.problems.push(format!(
                 "the grid is {} by {} in the save and {} by {} in the game: declare \
                  `.drop_overflow(StoreName::GRID)` to lose the cells that do not fit",
@@ -321,7 +373,7 @@ impl Fit<'_> {
         let name = pool.stats.name;
         if capacity < pool.generations.len() {
             let needed = pool.live_runs().last().map_or(0, |run| run.end);
-            if needed > capacity && !self.game.migration.overflows.contains(&name) {
+            if needed > capacity && !self.drops_overflow(name) {
                 self.problems.push(format!(
                     "`{}` has {capacity} slots, but the save has an actor in slot {}: raise its \
                      capacity to {needed} or more, or declare `.drop_overflow(StoreName::game({}))` \

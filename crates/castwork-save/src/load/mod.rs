@@ -7,11 +7,11 @@ mod fit;
 mod handles;
 
 pub(crate) use dating::place_of;
-pub(crate) use fit::{Game, Past, Prepared, prepare};
+pub(crate) use fit::{Coverage, Game, Past, Prepared, prepare};
 
 use crate::{Error, Migration, SaveFile, read_bytes};
 use castwork_core::schema::Type;
-use castwork_core::{AnyCast, Arena, Pinned, StoreName};
+use castwork_core::{AnyCast, Arena, Pinned};
 use std::path::Path;
 
 impl Migration {
@@ -35,8 +35,7 @@ pub(crate) struct Loaded<C> {
     pub extra: Option<Vec<u8>>,
     /// Whether a declaration changed anything.
     pub is_edited: bool,
-    /// The stores that the save gave values to, each with the fields that got their defaults.
-    pub coverage: Vec<(StoreName, Vec<String>)>,
+    pub coverage: Coverage,
 }
 
 pub(crate) fn load<C: AnyCast>(

@@ -141,13 +141,15 @@ fn risk_to(
         }
         new.stats.capacity
     };
-    (capacity < old.stats.capacity && !game.migration.overflows.contains(&name)).then(|| {
-        format!(
-            "`{label}` had {} slots and has {capacity}: keep them, or declare \
+    (capacity < old.stats.capacity && !pending.iter().any(|it| it.drops_overflow_of(name))).then(
+        || {
+            format!(
+                "`{label}` had {} slots and has {capacity}: keep them, or declare \
              `.drop_overflow({store})` to lose the saved actors that do not fit",
-            old.stats.capacity
-        )
-    })
+                old.stats.capacity
+            )
+        },
+    )
 }
 
 /// The line without which one of the game's own pools would load as it was saved.

@@ -12,6 +12,7 @@ pub(crate) enum Declaration {
     Edit(&'static Type, &'static str, Edit),
     RenameKind(&'static str, &'static str),
     DropStore(StoreName),
+    DropOverflow(StoreName),
 }
 
 #[derive(Clone, Debug)]
@@ -37,11 +38,17 @@ impl Declaration {
             Self::Edit(_, field, Edit::Drop) => (1, [field, ""]),
             Self::Edit(_, field, Edit::Convert(_)) => (2, [field, ""]),
             Self::RenameKind(old, new) => (3, [old, new]),
-            Self::DropStore(name) => (name.to_u16().into(), ["", ""]),
+            Self::DropStore(name) => (4 + u64::from(name.to_u16()), ["", ""]),
+            Self::DropOverflow(name) => (4 + u64::from(name.to_u16()), ["overflow", ""]),
         };
         let chain = |hash, name: &str| XxHash3_64::oneshot_with_seed(hash, name.as_bytes());
         let rest = names.into_iter().fold(operation, chain) as u32;
         name_mark(self.edited().map_or("", |ty| &ty.name)) << 32 | u64::from(rest)
+    }
+
+    /// Whether it lets a store shrink.
+    pub fn drops_overflow_of(&self, name: StoreName) -> bool {
+        matches!(*self, Self::DropOverflow(store) if store == name)
     }
 
     /// The type that it edits.
@@ -52,6 +59,13 @@ impl Declaration {
 
 pub(crate) fn name_mark(name: &str) -> u64 {
     XxHash3_64::oneshot(name.as_bytes()) >> 32
+}
+
+fn in_code(name: StoreName) -> String {
+    match name.to_u16().checked_sub(GAME_BASE) {
+        Some(number) => format!("StoreName::game({number})"),
+        None => format!("StoreName::{}", name.to_string().to_uppercase()),
+    }
 }
 
 /// As the game wrote it.
@@ -65,10 +79,8 @@ impl fmt::Display for Declaration {
                 (ty, _) => write!(f, ".convert::<{ty}, _, _>({path:?}, ..)"),
             },
             Self::RenameKind(old, new) => write!(f, ".rename_kind({old:?}, {new:?})"),
-            Self::DropStore(StoreName::GRID) => f.write_str(".drop_store(StoreName::GRID)"),
-            Self::DropStore(name) => {
-                write!(f, ".drop_store(StoreName::game({}))", name.to_u16().wrapping_sub(GAME_BASE))
-            }
+            Self::DropStore(name) => write!(f, ".drop_store({})", in_code(*name)),
+            Self::DropOverflow(name) => write!(f, ".drop_overflow({})", in_code(*name)),
         }
     }
 }

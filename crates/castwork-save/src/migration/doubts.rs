@@ -6,8 +6,8 @@
 use super::declaration::{Declaration, is_declared, spelled, steps};
 use super::sites::Owner;
 use super::tree::Node;
-use castwork_core::schema::Type;
-use std::sync::Arc;
+use castwork_core::schema::{Name, Type};
+use std::{cell::RefCell, sync::Arc};
 
 /// One declaration, about to be applied to one store.
 pub(super) struct Survey<'a> {
@@ -18,12 +18,14 @@ pub(super) struct Survey<'a> {
     /// Whether a saved type of this name can only have been renamed to its type.
     pub is_renamed: &'a dyn Fn(&str) -> bool,
     pub label: &'a str,
+    /// The saved names that are found to be its type's.
+    pub aliases: &'a RefCell<Vec<Name>>,
 }
 
 impl Survey<'_> {
     pub fn mark(&self, root: &mut Node) {
         let Declaration::Edit(ty, path, _) = *self.declaration else { return };
-        if is_declared(ty) {
+        if is_declared(ty) || ty.name == "Option" {
             self.walk(root, &mut Vec::new(), (ty, &Vec::from_iter(steps(ty, path))));
         }
     }
@@ -40,10 +42,17 @@ impl Survey<'_> {
         let is_certain =
             at.len() < 2 || node.is_made || node.is_named("()") || node.settled_until >= self.turn;
         let disagrees = match owner {
+            // Every `Option` has one name, so only its shape tells.
+            _ if !is_declared(ty) => {
+                !owner.is_some_and(|it| it.is_inferred) && node.ty.same_shape(ty)
+            }
             None => node.is_named(&ty.name),
             Some(owner) => {
                 let is_renamed =
                     is_declared(&node.declared) && (self.is_renamed)(&node.declared.name);
+                if owner.is_inferred && is_renamed {
+                    self.aliases.borrow_mut().push(node.declared.name.clone());
+                }
                 owner.is_inferred && !node.is_named(&ty.name) && !is_renamed
             }
         };

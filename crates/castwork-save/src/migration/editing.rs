@@ -1,12 +1,12 @@
 //! Applying declarations to saved types.
 
-use super::declaration::{Conversion, Declaration, Edit, names_of_kind, spelled};
+use super::declaration::{Conversion, Declaration, Edit, is_declared, names_of_kind, spelled};
 use super::matching::Matcher;
 use super::plan::Plan;
-use super::sites::{Path, RECORD, Site, sites};
+use super::sites::{LONE_VALUE, Path, RECORD, Site, sites};
 use super::tree::{Frame, Node, Parts, Row};
-use castwork_core::StoreName;
-use castwork_core::schema::{Shared, Type};
+use castwork_core::schema::{Name, Shared, Type};
+use std::cell::RefCell;
 
 pub(super) struct Editor<'m> {
     pub list: &'m [Declaration],
@@ -14,6 +14,8 @@ pub(super) struct Editor<'m> {
     pub goes_by_types: bool,
     /// Whether a saved type's name is gone today, and a declaration's type has a name that is new.
     pub is_renamed: &'m dyn Fn(&str, &str) -> bool,
+    /// The saved names of the present declaration's type.
+    pub aliases: &'m RefCell<Vec<Name>>,
     pub problems: Vec<String>,
 }
 
@@ -71,7 +73,7 @@ impl Editor<'_> {
         }
         let at = format!("what `{}` converts", site.declaration);
         let mut matcher = Matcher { problems: editor.problems, ..Matcher::default() };
-        let plan = matcher.plan(&at, ahead.width(), &input, conversion.from);
+        let plan = matcher.plan(conversion.from, ahead.width(), &input, conversion.from);
         let Some(plan) = plan.filter(|_| matcher.problems.is_empty()) else {
             // It is converted already if the declaration came a version after the edit.
             if !node.ty.same_shape(&Node::new(&Shared::Static(conversion.to), 0, false).ty) {
@@ -104,7 +106,8 @@ impl Editor<'_> {
             if node.is_made && lacks_it && !stays {
                 self.problems.push(format!(
                     "`{}` moves a field that an earlier conversion no longer gives: make that \
-                     function give a `pod!` copy of `{}` as it was",
+                     function give a `pod!` copy of `{}` as it was, of that name in \
+                     another module",
                     site.declaration, *node.ty
                 ));
             }
@@ -122,7 +125,7 @@ impl Editor<'_> {
 
     /// The sites of the declarations after a turn, in one value of a type.
     fn within(&self, turn: usize, ty: &'static Type) -> Vec<Site<'_>> {
-        sites(self.list, turn, [(Path { store: StoreName::RUNNER, steps: Vec::new() }, Some(ty))])
+        sites(self.list, turn, [(Path { store: LONE_VALUE, steps: Vec::new() }, Some(ty))])
     }
 }
 
@@ -138,7 +141,11 @@ impl Editor<'_> {
                     names_of_kind(saved, self.list).any(|later| later == *name)
                 } else {
                     // A struct that values moved into has no saved name.
-                    site.is_orphan && (saved == "()" || (self.is_renamed)(saved, name))
+                    let is_made_by_moves = saved == "()" && owner.steps.len() > 1;
+                    self.aliases.borrow().iter().any(|alias| alias == saved)
+                        || site.is_orphan
+                            && (is_made_by_moves
+                                || is_declared(&node.declared) && (self.is_renamed)(saved, name))
                 };
         });
         holds

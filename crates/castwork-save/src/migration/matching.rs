@@ -66,7 +66,7 @@ impl Matcher {
         let (from, mut plan) = (&*node.ty, Plan::new(Pair { from: width, to: to.size }));
         let sizes = Pair { from: from.size, to: to.size };
         let part = match (&node.parts, &from.shape, &to.shape) {
-            _ if !node.is_edited && from.same_shape(to) => Plan::copy(to.size),
+            _ if node.is_unchanged(to) => Plan::copy(to.size),
             (Parts::Fields(old), _, Shape::Struct(new)) => {
                 let owner =
                     Owner { ty: to, prefix: "", default: default.filter(|_| from.size == 0) };
@@ -120,6 +120,9 @@ impl Matcher {
             };
             self.problems.extend(root.doubt.as_deref().map(String::from));
             let Parts::Fields(fields) = &root.parts else { return None };
+            if fields.is_empty() && new[tag].fields.is_empty() {
+                return Some((tag as u8, Plan::new(Pair { from: row.0.sizes().from, to: to.size })));
+            }
             let owner = Owner { ty: to, prefix: &format!("{name}."), default: None };
             let plan = Plan::new(Pair { from: row.width(), to: to.size });
             let plan = self.fields(&format_args!("{at}.{name}"), plan, fields, &new[tag].fields, &owner);
@@ -145,6 +148,11 @@ impl Matcher {
             let at = format_args!("{at}.{name}");
             let source = saved.iter().position(|(saved, _)| saved == name);
             let source = source.map(|index| &saved.remove(index).1);
+            // Most fields have not changed, and need no plan of their own.
+            if let Some(node) = source.filter(|node| node.is_unchanged(ty)) {
+                plan.add(Pair { from: node.offset, to: field.offset }, Plan::copy(ty.size));
+                continue;
+            }
             let default = || match owner.default {
                 Some(whole) => Some(whole[field.offset..][..ty.size].to_vec()),
                 None => default_of(field),

@@ -67,7 +67,6 @@ pub struct Migration {
     // The rest describes the game as it is today, and so has no place in the list.
     pub(crate) pools: Vec<(StoreName, &'static Type)>,
     pub(crate) sizes: Vec<(StoreName, usize)>,
-    pub(crate) overflows: Vec<StoreName>,
     pub(crate) drops_runner: bool,
     pub(crate) dates: Vec<(u64, usize)>,
 }
@@ -128,14 +127,12 @@ impl Migration {
         }
         self.pools.retain(|&(pool, _)| pool != name);
         self.sizes.retain(|&(store, _)| store != name);
-        self.overflows.retain(|&pool| pool != name);
         self.declare(Declaration::DropStore(name))
     }
 
     /// A pool or the grid has shrunk, and the saved actors or cells that no longer fit can go.
-    pub fn drop_overflow(mut self, pool: StoreName) -> Self {
-        self.overflows.push(pool);
-        self
+    pub fn drop_overflow(self, store: StoreName) -> Self {
+        self.declare(Declaration::DropOverflow(store))
     }
 
     /// One of the game's own pools now holds `T`, so its records migrate as a kind's do. Without
@@ -177,7 +174,6 @@ impl Migration {
         }
         own.pools.extend(&self.pools);
         own.sizes.extend(&self.sizes);
-        own.overflows.extend(&self.overflows);
         own.dates.extend(&self.dates);
         own.drops_runner |= self.drops_runner;
         Ok(own)

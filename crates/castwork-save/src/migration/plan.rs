@@ -190,7 +190,8 @@ impl Plan {
             let from = if len == 0 { 0 } else { offsets.from.checked_sub(part.start)? };
             (from + len <= part.len()).then(|| (Pair { from, to: offsets.to }, step.clone()))
         };
-        let steps: Vec<_> = self.steps.iter().map(step).collect::<Option<_>>()?;
+        let mut steps = Vec::with_capacity(self.steps.len());
+        self.steps.iter().try_for_each(|it| step(it).map(|it| steps.push(it)))?;
         Some(match steps[..] {
             [(_, Step::Copy(len))] if sizes == Pair::both(len) => Self::copy(len),
             _ => Self { steps, ..Self::new(sizes) },
@@ -199,6 +200,10 @@ impl Plan {
 
     /// Adds the plan of a field that lies at these offsets.
     pub(super) fn add(&mut self, offsets: Pair, field: Self) {
+        if self.steps.is_empty() && offsets == Pair::default() && !field.is_copy {
+            self.steps = field.steps;
+            return;
+        }
         let whole = field.is_copy.then_some((Pair::default(), Step::Copy(field.sizes.to)));
         for (within, step) in whole.into_iter().chain(field.steps) {
             let offsets = offsets.plus(within);

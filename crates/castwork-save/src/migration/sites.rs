@@ -1,6 +1,6 @@
 //! Finding where each declaration applied, by undoing the later ones from today's types.
 
-use super::declaration::{Declaration, Edit, same_type, steps, wrapped};
+use super::declaration::{Declaration, Edit, is_declared, same_type, steps, wrapped};
 use castwork_core::StoreName;
 use castwork_core::schema::{Field, Shape, Type};
 
@@ -10,6 +10,9 @@ pub(super) const BODY: &str = "body";
 pub(super) const GLOBALS: &str = "globals";
 /// The step into an array or a list.
 pub(super) const ITEM: &str = "[]";
+
+/// The store of a path that lies in what a conversion takes or gives.
+pub(super) const LONE_VALUE: StoreName = StoreName::RUNNER;
 
 /// Where a value lay at some point in the game's past.
 #[derive(Clone, PartialEq)]
@@ -163,11 +166,18 @@ impl Past {
 
     fn sites_of<'m>(&self, turn: usize, declaration: &'m Declaration) -> Vec<Site<'m>> {
         let Declaration::Edit(ty, name, edit) = declaration else { return Vec::new() };
+        // A whole conversion may give an old copy of a type, which has the type's name.
+        let is_it =
+            |(_, label): &(Path, Label)| matches!(label, Label::Type(it) if same_type(it, ty));
+        let is_copy = name.is_empty() && is_declared(ty) && !self.labels.iter().any(is_it);
         let mut owners: Vec<(&Path, bool)> = Vec::new();
         for is_known in [true, false] {
             for (path, label) in &self.labels {
                 let fits = match label {
-                    Label::Type(labelled) => is_known && same_type(labelled, ty),
+                    Label::Type(it) => {
+                        let is_namesake = path.store != LONE_VALUE && it.name == ty.name;
+                        is_known && (same_type(it, ty) || is_copy && is_namesake)
+                    }
                     Label::Unknown => !is_known,
                     Label::Reshaped => false,
                 };

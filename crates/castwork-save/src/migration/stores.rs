@@ -9,6 +9,7 @@ use super::sites::{BODY, GLOBALS, Path, RECORD, Site, sites, survey};
 use super::tree::{Frame, Node, Parts};
 use castwork_core::StoreName;
 use castwork_core::schema::{Shared, Type};
+use std::cell::RefCell;
 
 /// A value, or a pool's actors, as a record and a body. What is no kind has a body of no size.
 pub(crate) struct SavedStore<'a> {
@@ -56,7 +57,7 @@ impl SavedStore<'_> {
         self.types.iter().any(|ty| ty.any_part(&|part| part.name == name))
     }
 
-    fn is_as_today(&self) -> bool {
+    pub fn is_as_today(&self) -> bool {
         self.today
             .is_some_and(|today| [0, 1].iter().all(|&it| self.types[it].same_shape(today[it])))
     }
@@ -83,9 +84,13 @@ impl SavedStore<'_> {
                 }
             },
         );
-        let label = format!("{}.", self.label);
-        let path = |at: String| at.strip_prefix(&label).unwrap_or(&at).into();
-        Columns { plans, unsaved: matcher.unsaved.drain(..).map(path).collect() }
+        let mut unsaved = std::mem::take(&mut matcher.unsaved);
+        for at in &mut unsaved {
+            if at.strip_prefix(self.label).is_some_and(|rest| rest.starts_with('.')) {
+                at.drain(..=self.label.len());
+            }
+        }
+        Columns { plans, unsaved }
     }
 }
 
@@ -105,16 +110,31 @@ pub(crate) fn plan_stores(
             && !stores.iter().any(|store| store.names(today))
     };
     let (mut frames, mut turns) = (Frames { stores, made: Vec::new() }, Vec::new());
-    let mut editor = Editor { list, goes_by_types, is_renamed: &is_renamed, problems: Vec::new() };
+    let aliases = RefCell::default();
+    let mut editor = Editor {
+        list,
+        goes_by_types,
+        is_renamed: &is_renamed,
+        aliases: &aliases,
+        problems: Vec::new(),
+    };
     for (turn, declaration) in (1..).zip(list).skip(done) {
         let Some(ty) = declaration.edited() else { continue };
+        aliases.borrow_mut().clear();
         for store in stores {
             let owners = Vec::from_iter(
                 owners.iter().filter(|it| it.turn == turn && it.path.store == store.name),
             );
             if store.names(&ty.name) || owners.iter().any(|owner| owner.is_inferred) {
                 let is_renamed = &|saved: &str| is_renamed(saved, &ty.name);
-                let survey = Survey { declaration, turn, owners, is_renamed, label: store.label };
+                let survey = Survey {
+                    declaration,
+                    turn,
+                    owners,
+                    is_renamed,
+                    label: store.label,
+                    aliases: &aliases,
+                };
                 survey.mark(&mut frames.get(store.name).expect("it is a store").root);
             }
         }

@@ -135,6 +135,11 @@ impl Node {
         std::iter::successors(Some(&self.declared), |ty| wrapped(ty)).any(|ty| ty.name == name)
     }
 
+    /// Whether its bytes are already those of a `today`. A doubt counts as an edit.
+    pub fn is_unchanged(&self, today: &Type) -> bool {
+        !self.is_edited && self.ty.same_shape(today)
+    }
+
     /// Each part, with the step that leads to it.
     pub fn children(&mut self) -> Vec<(&str, &mut Self)> {
         match &mut self.parts {

@@ -250,6 +250,15 @@ fn a_type_that_was_split_merged_or_unwrapped_is_not_guessed_at() {
     game!(renamed [.convert::<Life, u32, u32>("hp", |hp| hp * 10).rename::<Hero>("own.hp", "hp").drop::<Hero>("pet")]
         { hp: u32 } pod { pub struct Life {} });
     assert_eq!(renamed::hero(&one).hp, 10);
+    game!(half [.convert::<Life, u32, u32>("hp", |hp| hp * 10).rename::<Hero>("own.hp", "hp")]
+        { hp: u32, pet: Life } pod { pub struct Life { pub hp: u32 } });
+    assert_eq!(half::hero(&one), half::Hero { hp: 10, pet: half::Life { hp: 20 } });
+
+    game!(narrow [] { a: Stored<Option<u16>> });
+    game!(wide [.convert::<Stored<Option<u16>>, u16, u16>("Some.0", |a| a * 10)] { a: Stored<Option<u32>> });
+    assert!(
+        problems::<wide::Cast>(&narrow::Cast::new()).contains("may or may not be meant for it")
+    );
 
     game!(wrapped [] { gold: Gold } pod { pub struct Gold(pub u32); });
     game!(bare [.convert_whole(|it: Gold| Gold(it.0 * 100))] { gold: u32 } pod { pub struct Gold(pub u32); });
@@ -275,6 +284,19 @@ fn a_kind_that_is_gone_still_gives_what_moved_out_of_it_and_its_tags_die() {
     old.globals_mut().foe = old::Kind::Hero.tag();
     let last = *next::<new::Cast>(&old).globals();
     assert_eq!((last.gold, new::Kind::from_tag(last.foe)), (7, None));
+
+    version!(nameless {
+        pod! { pub struct Last { pub gold: u32 = 0, pub foe: castwork::ActorTag, pub _pad: u16 } pub struct Player {} }
+        cast! {
+            globals: Last;
+            migration: || Migration::new().rename::<Player>("gold", "globals.gold").drop_store(StoreName::game(0));
+            chests: Chest [1] {}
+        }
+        pin_stores! { Chest = 0 }
+    });
+    assert!(
+        problems::<nameless::Cast>(&old).contains("`.rename_kind(\"Hero\", \"Player\")` if so")
+    );
 }
 
 #[test]
@@ -283,4 +305,18 @@ fn a_field_cannot_move_out_of_what_a_conversion_gives_unseen() {
     game!(new [.convert::<Hero, u32, Aim>("aim", |x| Aim { x }).rename::<Hero>("aim.y", "y")]
         { aim: Aim, y: u32 = 0 } pod { pub struct Aim { pub x: u32 } });
     assert!(problems::<new::Cast>(&old::Cast::new()).contains("a `pod!` copy of `Aim` as it was"));
+
+    game!(first [] { aim: Aim } pod { pub struct Aim { pub both: u32 } });
+    game!(last [
+        .convert_whole(|it: crate::dated::Old| crate::dated::Aim { x: it.both / 10, y: it.both % 10 })
+        .rename::<Hero>("aim.y", "y")
+    ] { aim: Aim, y: u32 } pod { pub struct Aim { pub x: u32 } });
+    let hero = last::hero(&first::of(first::Hero { aim: first::Aim { both: 42 } }));
+    assert_eq!((hero.aim.x, hero.y), (4, 2));
+}
+
+castwork::pod! {
+    pub struct Old { pub both: u32 }
+    /// As it was before `y` moved out.
+    pub struct Aim { pub x: u32, pub y: u32 }
 }

@@ -1,8 +1,8 @@
 //! A grid through saves and migrations.
 
-use crate::exercise::reseal;
+use crate::exercise::{reseal, rich};
 use crate::{refusal, upgraded};
-use castwork::save::{Migration, SaveFile, from_bytes, to_bytes};
+use castwork::save::{Migration, from_bytes, to_bytes};
 
 macro_rules! game {
     ($name:ident [$($declarations:tt)*] $tile:tt $($grid:tt)*) => {
@@ -63,6 +63,9 @@ fn a_grid_loses_no_cell_unasked() {
     assert!(
         refusal::<none::Cast>(&old, &nothing)[0].contains("`.drop_store(StoreName::GRID)` to lose")
     );
+    game!(once [.drop_overflow(StoreName::GRID)] { pub kind: u8, pub wet: Bool } grid: Tile [8, 8];);
+    game!(twice [.drop_overflow(StoreName::GRID)] { pub kind: u8, pub wet: Bool } grid: Tile [4, 8];);
+    refusal::<twice::Cast>(&upgraded::<once::Cast>(&old, &nothing), &nothing);
     upgraded::<dropped::Cast>(&old, &nothing);
     assert_eq!(
         upgraded::<v1::Cast>(&none::Cast::new(), &nothing).checksum(),
@@ -71,25 +74,13 @@ fn a_grid_loses_no_cell_unasked() {
 }
 
 #[test]
-fn a_forged_grid_is_refused_or_sound() {
-    let mut cast = v1::Cast::new();
-    cast.grid_mut().get_mut(3, 3).unwrap().kind = 7;
-    let (save, mut loaded) = (to_bytes(&cast), 0);
-    for (at, byte) in
-        (24..save.len() - 8).flat_map(|at| [0, 1, 2, 0x80, 0xff].map(|byte| (at, byte)))
-    {
-        let mut forged = save.clone();
-        forged[at] = byte;
-        let forged = reseal(forged);
-        if let Ok(cast) = from_bytes::<v1::Cast>(&forged) {
-            let image = SaveFile::parse(&forged).unwrap().image;
-            assert!(image.diff(&image).is_empty());
-            assert_eq!(
-                from_bytes::<v1::Cast>(&to_bytes(&cast)).unwrap().checksum(),
-                cast.checksum()
-            );
-            loaded += 1;
-        }
+fn a_forged_save_with_a_grid_and_rich_fields_is_refused_or_sound() {
+    for save in rich::saves() {
+        assert!(rich::exercise(&save));
+        let forge =
+            |(at, byte): (usize, u8)| reseal([&save[..at], &[byte], &save[at + 1..]].concat());
+        let edits =
+            (24..save.len() - 8).flat_map(|at| [0, 1, b'a', b'A', 0xff].map(|byte| (at, byte)));
+        assert!(edits.map(forge).filter(|forged| rich::exercise(forged)).count() > 100);
     }
-    assert!(loaded > 100);
 }

@@ -132,3 +132,33 @@ fn a_recording_does_not_replace_a_save() {
     assert!(error.ends_with("precious.save: it is a save: record to another path"), "{error}");
     assert_eq!(std::fs::read(path).unwrap(), runner.to_bytes());
 }
+
+#[test]
+fn only_the_recorded_cells_of_a_grid_are_compared() {
+    macro_rules! painter {
+        ($name:ident $size:tt $paint:expr) => {
+            #[allow(dead_code)]
+            mod $name {
+                castwork::cast! { grid: u8 $size; ants: Ant [1] {} }
+                impl castwork::sim::Sim for Cast {
+                    type Input = ();
+                    castwork::sim::cast_state!();
+                    fn step(&mut self, _: &[()], _: &mut castwork::sim::Rng) {
+                        $paint
+                            .into_iter()
+                            .for_each(|x| *self.grid_mut().get_mut(x, 1).unwrap() += 1);
+                    }
+                }
+            }
+        };
+    }
+    painter!(small [4, 2] [3]);
+    painter!(grown [9, 2] [3, 4]);
+    painter!(other [9, 2] [3, 2]);
+    let mut runner = Runner::new(small::Cast::new(), 1);
+    let mut recorder = Recorder::new(Vec::new(), "paint", 1, &runner).unwrap();
+    (0..5).for_each(|_| recorder.step(&mut runner, &[()]).unwrap());
+    let replay = Replay::from_bytes(recorder.finish().unwrap()).unwrap();
+    replay.verify("paint", grown::Cast::new()).unwrap();
+    assert!(replay.verify("paint", other::Cast::new()).is_err());
+}
