@@ -56,6 +56,7 @@ impl<'a, P: Plain> Columns for Strided<&'a mut [u8], P> {
 }
 
 type Walk<'a, C> = Iter<'a, Actor, (Handles<'a, Actor>, C)>;
+type PartWalk<'a, Bytes, P, Bodies> = Walk<'a, (Strided<Bytes, P>, Bodies)>;
 
 impl<'a> RawRef<'a> {
     #[inline(always)]
@@ -63,7 +64,7 @@ impl<'a> RawRef<'a> {
         self,
         stride: usize,
         offset: usize,
-    ) -> Walk<'a, (Strided<&'a [u8], P>, &'a [B])> {
+    ) -> PartWalk<'a, &'a [u8], P, &'a [B]> {
         let parts = Strided { records: self.records, stride, offset, part: PhantomData };
         self.walk((parts, typed(self.bodies, self.generations.len()))).with_handles()
     }
@@ -98,7 +99,7 @@ impl RawMut<'_> {
     pub(crate) fn parts_mut<P: Plain, B: Plain>(
         &mut self,
         offset: usize,
-    ) -> Walk<'_, (Strided<&mut [u8], P>, &mut [B])> {
+    ) -> PartWalk<'_, &mut [u8], P, &mut [B]> {
         let stride = self.sizes.record;
         self.mark_live(&self.records, stride);
         self.mark_live(&self.bodies, size_of::<B>());
