@@ -4,7 +4,7 @@ use castwork::{Actor, Handle, History, Plain};
 
 castwork::pod! {
     pub struct Tile { pub height: f32, pub cost: u32 = 1, pub owner: u32 }
-    pub struct Vitals { pub hp: [u32; 4] }
+    pub struct Vitals { pub hp: [u32; 25] }
     pub struct Score { pub points: u8 }
 }
 castwork::cast! {
@@ -66,15 +66,15 @@ fn every_write_is_seen_by_the_checksum_and_the_history() {
                 .rect_mut(x / 2..x, y / 2..y)
                 .unwrap()
                 .for_each(|row| row.fill(tile)),
-            3 => cast.part_mut::<Vitals>(actor).into_iter().for_each(|it| it.hp = [n; 4]),
-            4 => cast.view().part_mut::<Vitals>(actor).into_iter().for_each(|it| it.hp = [n; 4]),
+            3 => cast.part_mut::<Vitals>(actor).into_iter().for_each(|it| it.hp = [n; 25]),
+            4 => cast.view().part_mut::<Vitals>(actor).into_iter().for_each(|it| it.hp = [n; 25]),
             5 => cast
                 .view()
                 .parts_mut::<Vitals>()
-                .for_each(|(_, it, body)| (it.hp, *body) = ([n; 4], n.into())),
+                .for_each(|(_, it, body)| (it.hp, *body) = ([n; 25], n.into())),
             6 => cast.view().bodies_mut().for_each(|(.., body)| *body = n.into()),
             7 => cast.view().retain_parts(|handle, it: &mut Vitals| {
-                it.hp[3] = n;
+                it.hp[24] = n;
                 handle != actor
             }),
             _ => _ = cast.despawn(actor),
