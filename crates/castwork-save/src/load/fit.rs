@@ -2,10 +2,10 @@
 //! cast, so that one error can list them all.
 
 use super::handles::LostSlots;
+use super::kinds::{check_last_name, check_numbers};
 use crate::format::kind_in;
 use crate::migration::{
-    Columns, Declaration, Edit, SavedStore, could_follow, is_declared, last, names_of_kind,
-    plan_stores,
+    Columns, Declaration, SavedStore, could_follow, is_declared, last, names_of_kind, plan_stores,
 };
 use crate::{Error, ErrorKind, Migration, SaveFile};
 use castwork_core::image::{CarveImage, GridImage, PoolImage, Store, ValueImage};
@@ -106,7 +106,7 @@ pub(crate) fn prepare<'a>(
 
     for job in jobs.iter().filter(|job| matches!(job.fate, Fate::Dropped)) {
         if let Store::Pool(pool @ PoolImage { is_kind: true, .. }) = &job.store {
-            fit.check_last_name(pool, &file.names);
+            check_last_name(pool, &file.names, game.cast, fit.pending, &mut fit.problems);
         }
     }
     let planned =
@@ -126,40 +126,6 @@ pub(crate) fn prepare<'a>(
     indices.into_iter().zip(columns).for_each(|(index, columns)| jobs[index].columns = columns);
     turns.append(&mut fit.turns);
     Ok(Prepared { jobs, lost: fit.lost, records_kinds: file.version > 1, turns })
-}
-
-/// Saved handles and tags carry kinds' numbers, so no migration can move one.
-fn check_numbers(
-    file: &SaveFile<'_>,
-    cast: &CastSchema,
-    pending: &[Declaration],
-) -> Result<(), Vec<String>> {
-    if file.base == cast.base && cast.names.starts_with(&file.names) {
-        return Ok(());
-    }
-    let moved = (file.base..).zip(&file.names).filter_map(|(saved, &name)| {
-        let name = pending.iter().try_fold(name, |name, declaration| match *declaration {
-            Declaration::RenameKind(old, new) if old == name => Some(new),
-            Declaration::DropStore(store) if store == StoreName::game(saved as u16) => None,
-            _ => Some(name),
-        })?;
-        let today = cast.base + cast.names.iter().position(|&today| today == name)?;
-        // Past the save's kinds, it is a new kind that has taken a renamed one's name.
-        (saved != today && today < file.base + file.names.len()).then(|| {
-            format!(
-                "`{name}` is number {saved} in the save and {today} in the game: put it back, add \
-                 new kinds last, and retire old ones in place. If it was renamed, declare \
-                 `.rename_kind({name:?}, \"NewName\")`"
-            )
-        })
-    });
-    let mut problems: Vec<_> = moved.collect();
-    if file.base != cast.base {
-        let (saved, today) = (file.base, cast.base);
-        problems
-            .push(format!("`base:` is {saved} in the save and {today} in the game: put it back"));
-    }
-    if problems.is_empty() { Ok(()) } else { Err(problems) }
 }
 
 struct Fit<'g> {
@@ -231,31 +197,6 @@ impl Fit<'_> {
 
     fn drops_overflow(&self, name: StoreName) -> bool {
         self.pending.iter().any(|declaration| declaration.drops_overflow_of(name))
-    }
-
-    /// A value may have moved out of a dropped kind under a later name, which nothing records.
-    fn check_last_name(&mut self, pool: &PoolImage<'_>, saved_names: &[&str]) {
-        let (label, pending) = (&*pool.stats.label, self.pending);
-        if pending.iter().any(|it| matches!(it, Declaration::RenameKind(old, _) if *old == label)) {
-            return;
-        }
-        for declaration in pending {
-            let Declaration::Edit(ty, old, Edit::Rename(new)) = declaration else { continue };
-            let is_known = self.game.cast.kinds.iter().any(|kind| kind.name == ty.name)
-                || saved_names
-                    .iter()
-                    .flat_map(|name| names_of_kind(name, pending))
-                    .any(|it| it == ty.name);
-            let has_it =
-                pool.record.fields(&[0]).iter().any(|it| old.split('.').next() == Some(&it.name));
-            if new.starts_with("globals.") && has_it && !is_known {
-                self.problems.push(format!(
-                    "`{declaration}` may be meant for the dropped `{label}`: declare \
-                     `.rename_kind({label:?}, {:?})` if so, and otherwise `.rename_kind({label:?}, {label:?})`",
-                    ty.name
-                ));
-            }
-        }
     }
 
     fn extra(&mut self) -> Fate {

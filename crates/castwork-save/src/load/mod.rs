@@ -5,6 +5,7 @@ mod dating;
 mod fill;
 mod fit;
 mod handles;
+mod kinds;
 
 pub(crate) use dating::place_of;
 pub(crate) use fit::{Coverage, Game, Past, Prepared, prepare};

@@ -1,6 +1,7 @@
 //! The schema lock: a text file of a game's released versions, and a test that each still loads.
 
-mod text;
+mod parse;
+mod print;
 
 use crate::format::kind_in;
 use crate::load::{Game, Past, place_of, prepare};
@@ -48,7 +49,7 @@ fn check(
     let game = Game { cast, migration: &migration, extra: None };
 
     let locked = read(path).map_err(|error| error.to_string())?;
-    let versions = text::parse(&locked)?;
+    let versions = parse::parse(&locked)?;
     for version in versions.iter().rev() {
         let problems = problems_of(&version.file, &game, today);
         if !problems.is_empty() {
@@ -60,7 +61,7 @@ fn check(
         }
     }
     let number = versions.last().map_or(1, |version| version.number + 1);
-    let block = text::print(number, cast, &migration, today);
+    let block = print::print(number, cast, &migration, today);
     if versions.last().is_some_and(|last| last.says(&block)) {
         return Ok(());
     }
@@ -70,7 +71,7 @@ fn check(
             Err(format!("the cast has changed, and earlier saves still load: {ACCEPT}"))
         }
         (true, _) => {
-            let start = if locked.is_empty() { text::INTRODUCTION } else { locked.trim_end() };
+            let start = if locked.is_empty() { print::INTRODUCTION } else { locked.trim_end() };
             write_atomic(path, format!("{start}\n\n{block}").as_bytes())
                 .map_err(|error| error.kind().to_string())
         }
