@@ -52,6 +52,7 @@ fn grid() -> Vec<Contender<'static>> {
 }
 
 type Scene = (Cast, Vec<Handle<Actor>>);
+type Work = fn(&mut Scene);
 
 fn scene(size: usize) -> Scene {
     let mut cast = Cast::new();
@@ -68,7 +69,7 @@ fn scene(size: usize) -> Scene {
 pub fn run(bench: &Bench) {
     bench.compare("grid", SIDE * SIDE, grid);
 
-    let cases: [(_, [fn(&mut Scene); 2]); 4] = [
+    let cases: [(_, [Work; 2]); 4] = [
         (
             "part/get",
             [
