@@ -64,3 +64,25 @@ fn types_of_one_size_have_different_fingerprints() {
     fingerprints.dedup();
     assert_eq!(fingerprints.len(), 6);
 }
+
+#[test]
+fn rich_fields_decode_from_their_own_bytes_and_no_others() {
+    use castwork::{Stored, Text};
+    castwork::pod! {
+        pub struct Gold(pub u8);
+        pub enum Order { Wait, Buy(Gold), Say { words: Text<2>, to: Stored<Option<u8>> } }
+    }
+    const BYTES: [u8; 6] = [0, 1, 2, 3, b'a', 0xc3];
+    let mut decoded = 0;
+    for number in 0..6usize.pow(5) {
+        let bytes = [0, 1, 2, 3, 4].map(|place| BYTES[number / 6usize.pow(place) % 6]);
+        if let Ok(order) = Order::decode(&bytes) {
+            let mut again = [0xff; 5];
+            order.encode(&mut again);
+            assert_eq!(again, bytes);
+            decoded += 1;
+        }
+    }
+    // One `Wait`, six sums, and 21 texts to each of seven listeners.
+    assert_eq!(decoded, 1 + 6 + 21 * 7);
+}
