@@ -115,14 +115,10 @@ impl RawMut<'_> {
         offset: usize,
         keep: &mut impl FnMut(Handle<Actor>, &mut P) -> bool,
     ) {
-        for word in 0..self.as_ref().words_in_use() {
-            for slot in crate::bits::ones(self.live.items[word]).map(|bit| word * 64 + bit) {
-                let handle = self.as_ref().handle(slot);
-                if self.part_mut(handle, offset).is_some_and(|part| !keep(handle, part)) {
-                    self.release(slot, self.sizes);
-                }
-            }
-        }
+        self.retain(self.sizes, |raw, slot| {
+            let handle = raw.as_ref().handle(slot);
+            raw.part_mut(handle, offset).is_none_or(|part| keep(handle, part))
+        });
     }
 
     #[inline(always)]

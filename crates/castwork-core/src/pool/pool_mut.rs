@@ -6,7 +6,7 @@ use super::layout::Sizes;
 use super::raw::{Column, RawMut};
 use super::{PoolFull, PoolRef};
 use crate::block::Marker;
-use crate::{Handle, Plain, bits};
+use crate::{Handle, Plain};
 use core::{fmt, marker::PhantomData};
 
 /// A pool of `T`s with bodies of type `B`, borrowed for writing.
@@ -188,14 +188,9 @@ impl<'a, T: Plain, B: Plain> PoolMut<'a, T, B> {
     /// ```
     #[inline]
     pub fn retain(&mut self, mut keep: impl FnMut(Handle<T>, &mut T) -> bool) {
-        for word in 0..self.raw.as_ref().words_in_use() {
-            for slot in bits::ones(self.raw.live.items[word]).map(|bit| word * 64 + bit) {
-                let (handle, raw) = (self.raw.as_ref().handle(slot), &mut self.raw);
-                if slot != raw.lent && !keep(handle, raw.records.value_mut(slot, raw.marks)) {
-                    raw.release(slot, Self::SIZES);
-                }
-            }
-        }
+        self.raw.retain(Self::SIZES, |raw, slot| {
+            keep(raw.as_ref().handle(slot), raw.records.value_mut(slot, raw.marks))
+        });
     }
 
     /// Despawns every actor.

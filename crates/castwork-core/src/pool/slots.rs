@@ -77,6 +77,18 @@ impl RawMut<'_> {
         }
     }
 
+    /// Releases each live slot that `keep` refuses, apart from the one that is lent out.
+    #[inline(always)]
+    pub(super) fn retain(&mut self, sizes: Sizes, mut keep: impl FnMut(&mut Self, usize) -> bool) {
+        for word in 0..self.as_ref().words_in_use() {
+            for slot in ones(self.live.items[word]).map(|bit| word * 64 + bit) {
+                if slot != self.lent && !keep(self, slot) {
+                    self.release(slot, sizes);
+                }
+            }
+        }
+    }
+
     pub(super) fn clear(&mut self) {
         for word in 0..self.as_ref().words_in_use() {
             for bit in ones(self.live.items[word]) {

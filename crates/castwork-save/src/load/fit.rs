@@ -5,7 +5,8 @@ use super::handles::LostSlots;
 use super::kinds::{check_last_name, check_numbers};
 use crate::format::kind_in;
 use crate::migration::{
-    Columns, Declaration, SavedStore, could_follow, is_declared, last, names_of_kind, plan_stores,
+    Columns, Declaration, SavedStore, could_follow, in_code, is_declared, last, names_of_kind,
+    plan_stores,
 };
 use crate::{Error, ErrorKind, Migration, SaveFile};
 use castwork_core::image::{CarveImage, GridImage, PoolImage, Store, ValueImage};
@@ -28,6 +29,13 @@ pub(crate) enum Past {
     Dated(usize),
     /// The save does not say. If its names rule this out, it is refused with no problems.
     Supposed(usize),
+}
+
+impl Past {
+    fn done(self) -> usize {
+        let (Self::Dated(done) | Self::Supposed(done)) = self;
+        done
+    }
 }
 
 /// A save that is known to fit.
@@ -82,8 +90,7 @@ pub(crate) fn prepare<'a>(
     game: &Game<'_>,
     past: Past,
 ) -> Result<Prepared<'a>, Error> {
-    let (Past::Dated(done) | Past::Supposed(done)) = past;
-    let list = &game.migration.list;
+    let (list, done) = (&game.migration.list, past.done());
     check_numbers(&file, game.cast, &list[done..]).map_err(ErrorKind::Incompatible)?;
 
     let mut stores = file.image.stores;
@@ -190,8 +197,7 @@ impl Fit<'_> {
     /// Whether one of the declarations from `first` on drops a store.
     fn drops(&mut self, name: StoreName, first: usize) -> bool {
         let mut later = self.game.migration.list.iter().zip(1..).skip(first);
-        let found =
-            later.find(|(it, _)| matches!(it, Declaration::DropStore(store) if *store == name));
+        let found = later.find(|(it, _)| it.drops_store(name));
         found.map(|(_, turn)| self.turns.push(turn)).is_some()
     }
 
@@ -215,17 +221,16 @@ impl Fit<'_> {
 
     fn kind(&mut self, pool: &mut PoolImage<'_>) -> Fate {
         let (name, live) = (pool.stats.name, pool.stats.live);
-        let (Past::Dated(done) | Past::Supposed(done)) = self.past;
         let today = kind_in(self.game.cast, name);
         let looks_kept =
             self.goes_by_types() && today.is_some_and(|kind| kind.name == pool.stats.label);
-        let is_dropped = !looks_kept && self.drops(name, done);
+        let is_dropped = !looks_kept && self.drops(name, self.past.done());
         let Some(kind) = today.filter(|_| !is_dropped) else {
             if live > 0 && !is_dropped {
-                let (label, number) = (&pool.stats.label, name.to_u16() - GAME_BASE);
+                let (label, store) = (&pool.stats.label, in_code(name));
                 self.problems.push(format!(
                     "`{label}` is retired or unknown, but the save has {live} alive: declare \
-                     `.drop_store(StoreName::game({number}))` to lose them"
+                     `.drop_store({store})` to lose them"
                 ));
             }
             self.lost.add(name, 0);
@@ -247,12 +252,13 @@ impl Fit<'_> {
     }
 
     fn grid(&mut self, saved: &GridImage<'_>) -> Fate {
-        let (Past::Dated(done) | Past::Supposed(done)) = self.past;
-        if self.drops(StoreName::GRID, done) {
+        if self.drops(StoreName::GRID, self.past.done()) {
             return Fate::Dropped;
         }
         let Some(today) = self.game.cast.grid else {
-            self.problems.push("it has a grid, and the game has none: declare `.drop_store(StoreName::GRID)` to lose it".into());
+            let problem = "it has a grid, and the game has none: declare \
+                           `.drop_store(StoreName::GRID)` to lose it";
+            self.problems.push(problem.into());
             return Fate::Dropped;
         };
         let has_shrunk = today.width < saved.width || today.height < saved.height;
@@ -317,11 +323,11 @@ impl Fit<'_> {
             if needed > capacity && !self.drops_overflow(name) {
                 self.problems.push(format!(
                     "`{}` has {capacity} slots, but the save has an actor in slot {}: raise its \
-                     capacity to {needed} or more, or declare `.drop_overflow(StoreName::game({}))` \
+                     capacity to {needed} or more, or declare `.drop_overflow({})` \
                      to lose those that do not fit",
                     pool.stats.label,
                     needed - 1,
-                    name.to_u16() - GAME_BASE
+                    in_code(name)
                 ));
             }
             pool.generations = &pool.generations[..capacity];

@@ -16,7 +16,7 @@ pub(super) fn check_numbers(
     let moved = (file.base..).zip(&file.names).filter_map(|(saved, &name)| {
         let name = pending.iter().try_fold(name, |name, declaration| match *declaration {
             Declaration::RenameKind(old, new) if old == name => Some(new),
-            Declaration::DropStore(store) if store == StoreName::game(saved as u16) => None,
+            _ if declaration.drops_store(StoreName::game(saved as u16)) => None,
             _ => Some(name),
         })?;
         let today = cast.base + cast.names.iter().position(|&today| today == name)?;

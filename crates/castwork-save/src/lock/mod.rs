@@ -5,11 +5,11 @@ mod print;
 
 use crate::format::kind_in;
 use crate::load::{Game, Past, place_of, prepare};
-use crate::migration::{Declaration, last, names_of_kind};
+use crate::migration::{Declaration, in_code, last, names_of_kind};
 use crate::{Error, ErrorKind, Migration, SaveFile, write_atomic};
+use castwork_core::Pinned;
 use castwork_core::image::{Image, PoolImage};
 use castwork_core::schema::CastSchema;
-use castwork_core::{GAME_BASE, Pinned};
 use std::io::{self, Read};
 use std::{fs::File, path::Path};
 
@@ -103,9 +103,7 @@ fn problems_of(old: &SaveFile<'_>, game: &Game<'_>, today: &Image<'_>) -> Vec<St
     let mut problems =
         prepare(old.clone(), game, Past::Dated(done)).err().map_or(Vec::new(), listed);
     let pending = &game.migration.list[done..];
-    let is_dropped = |name| {
-        pending.iter().any(|it| matches!(it, Declaration::DropStore(store) if *store == name))
-    };
+    let is_dropped = |name| pending.iter().any(|it| it.drops_store(name));
     let kept = old.image.pools().filter(|pool| !is_dropped(pool.stats.name));
     problems.extend(kept.filter_map(|pool| risk_to(pool, pending, game, today)));
     problems
@@ -119,7 +117,7 @@ fn risk_to(
     today: &Image<'_>,
 ) -> Option<String> {
     let (name, label) = (old.stats.name, &*old.stats.label);
-    let store = format!("StoreName::game({})", name.to_u16() - GAME_BASE);
+    let store = in_code(name);
     let capacity = if old.is_kind {
         let Some(kind) = kind_in(game.cast, name) else {
             return Some(format!(
@@ -166,7 +164,7 @@ fn undeclared(
     if loads_as.is_none_or(|ty| !ty.same_shape(&new.record)) {
         return Some(".pool(key)".into());
     }
-    let (number, capacity) = (name.to_u16() - GAME_BASE, new.stats.capacity);
+    let (store, capacity) = (in_code(name), new.stats.capacity);
     (last(&migration.sizes, name).unwrap_or(old.stats.capacity) != capacity)
-        .then(|| format!(".resize(StoreName::game({number}), {capacity})"))
+        .then(|| format!(".resize({store}, {capacity})"))
 }

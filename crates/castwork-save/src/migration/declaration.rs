@@ -46,6 +46,11 @@ impl Declaration {
         name_mark(self.edited().map_or("", |ty| &ty.name)) << 32 | u64::from(rest)
     }
 
+    /// Whether it removes a store.
+    pub fn drops_store(&self, name: StoreName) -> bool {
+        matches!(*self, Self::DropStore(store) if store == name)
+    }
+
     /// Whether it lets a store shrink.
     pub fn drops_overflow_of(&self, name: StoreName) -> bool {
         matches!(*self, Self::DropOverflow(store) if store == name)
@@ -61,7 +66,8 @@ pub(crate) fn name_mark(name: &str) -> u64 {
     XxHash3_64::oneshot(name.as_bytes()) >> 32
 }
 
-fn in_code(name: StoreName) -> String {
+/// A store as a declaration names it.
+pub(crate) fn in_code(name: StoreName) -> String {
     match name.to_u16().checked_sub(GAME_BASE) {
         Some(number) => format!("StoreName::game({number})"),
         None => format!("StoreName::{}", name.to_string().to_uppercase()),

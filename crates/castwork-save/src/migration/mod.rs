@@ -15,7 +15,7 @@ mod stores;
 mod tree;
 
 pub(crate) use declaration::{
-    Conversion, Declaration, Edit, is_declared, name_mark, names_of_kind,
+    Conversion, Declaration, Edit, in_code, is_declared, name_mark, names_of_kind,
 };
 pub(crate) use plan::Plan;
 pub(crate) use stores::{Column, Columns, SavedStore, could_follow, plan_stores};
